@@ -1,0 +1,1 @@
+"""Tenkyo checks a draft against its writer's library of sources."""

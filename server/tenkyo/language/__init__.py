@@ -1,0 +1,1 @@
+"""Prose to sentences to terms, in Japanese and English."""

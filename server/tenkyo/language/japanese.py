@@ -1,0 +1,74 @@
+"""Japanese words and their lemmas, from MeCab and UniDic."""
+
+import re
+import shlex
+import threading
+from pathlib import Path
+
+import fugashi
+import unidic_lite
+
+from tenkyo.language import english
+from tenkyo.language.folding import JAPANESE
+from tenkyo.language.words import Kind, Vocabulary, Word
+
+# One formatted string for a whole sentence is three times as fast as fugashi's node objects.
+_KNOWN = r"%m\t%f[0]\t%f[1]\t%f[5]\t%f[6]\t%f[7]\n"
+_UNKNOWN = r"%m\t%f[0]\t%f[1]\t\t\t%m\n"
+
+_KINDS = {
+    "名詞-固有名詞": Kind.NAME,
+    "名詞-数詞": Kind.NUMBER,
+    "名詞-助動詞語幹": Kind.FUNCTION,
+    "形状詞-助動詞語幹": Kind.FUNCTION,
+    "名詞": Kind.NOUN,
+    "動詞": Kind.VERB,
+    "形容詞": Kind.MODIFIER,
+    "形状詞": Kind.MODIFIER,
+    "副詞": Kind.MODIFIER,
+    "接頭辞": Kind.AFFIX,
+    "接尾辞": Kind.AFFIX,
+    "記号": Kind.SYMBOL,
+    "補助記号": Kind.SYMBOL,
+    "空白": Kind.SYMBOL,
+}
+
+# Light verbs, formal nouns and the verbs of compound particles (について, による) carry grammar only.
+_GRAMMATICAL = frozenset(
+    """為る 居る 有る 成る 出来る 言う 因る 於く 就く 付く 対する 関する 仕舞う 下さる 頂く 致す 御座る 無い
+    事 物 為 所 訳 筈 御 等 そう こう どう 又""".split()  # noqa: SIM905
+)
+
+is_japanese = re.compile(f"[{JAPANESE}]").search
+_threads = threading.local()
+
+
+def _build(line: str) -> Word:
+    surface, major, minor, form, reading, lemma = line.split("\t")
+    pos = f"{major}-{minor}" if minor else major
+    if not is_japanese(surface):
+        latin = english.word(surface)
+        return Word(surface, latin.lemma, latin.term, latin.kind, "", pos)
+    # UniDic tells homographs and loanwords apart by a suffix: ライト-light.
+    lemma = lemma.partition("-")[0] or surface
+    kind = Kind.FUNCTION if lemma in _GRAMMATICAL else _KINDS.get(pos) or _KINDS.get(major, Kind.FUNCTION)
+    term = "" if kind in (Kind.FUNCTION, Kind.SYMBOL) else lemma
+    return Word(surface, lemma, term, kind, reading, pos, form)
+
+
+_word = Vocabulary(_build).__getitem__
+
+
+def _tagger() -> fugashi.GenericTagger:
+    if not hasattr(_threads, "tagger"):
+        folder = Path(unidic_lite.DICDIR)
+        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", ""]
+        _threads.tagger = fugashi.GenericTagger(
+            shlex.join([*options, "-F", _KNOWN, "-U", _UNKNOWN, "-E", "$"])
+        )
+    return _threads.tagger
+
+
+def words(folded: str) -> tuple[Word, ...]:
+    """The words of folded text of up to a few thousand characters."""
+    return tuple(map(_word, _tagger().parse(folded).split("\n")[:-1]))

@@ -1,0 +1,49 @@
+"""Words, as both analysers give them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    NOUN = auto()
+    """English is not tagged, so all of its content words are of this kind."""
+    VERB = auto()
+    NAME = auto()
+    MODIFIER = auto()
+    AFFIX = auto()
+    NUMBER = auto()
+    FUNCTION = auto()
+    SYMBOL = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    surface: str
+    lemma: str
+    """UniDic's lemma, or the English word in lower case."""
+    term: str
+    """What is indexed and compared: the lemma or the English stem. Empty for function words and symbols."""
+    kind: Kind
+    reading: str = ""
+    """The lemma in katakana."""
+    pos: str = ""
+    """UniDic's first two levels, such as 助詞-格助詞."""
+    form: str = ""
+    """UniDic's inflected form, such as 連体形-一般."""
+
+
+class Vocabulary(dict[str, Word]):
+    """Builds each word once. Text repeats itself, so nearly every token costs one look-up."""
+
+    # About 20 MB. Rarer words than these are too rare for a miss to matter.
+    LIMIT = 50_000
+
+    def __init__(self, build: Callable[[str], Word]) -> None:
+        self._build = build
+
+    def __missing__(self, token: str) -> Word:
+        if len(self) >= self.LIMIT:
+            self.clear()
+        word = self[token] = self._build(token)
+        return word
