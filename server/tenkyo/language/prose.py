@@ -49,8 +49,32 @@ class Prose:
 
     def locate(self, span: Span) -> Span:
         """Where a stretch of `text`, which must not be empty, is in `masked`."""
+        if self.masked.isascii():
+            return span
         starts, ends = self._origins
         return Span(starts[span.start], ends[span.end - 1])
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A sentence, or a run of its words, at its place in a document."""
+
+    prose: Prose
+    sentence: Sentence
+    offset: int
+    """Where `prose.masked` starts in the document."""
+    first: int = 0
+    last: int | None = None
+    """`first` and `last` slice the sentence's words."""
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return self.sentence.words[self.first : self.last]
+
+    def spans(self) -> list[Span]:
+        """Where each of `words` is in the document."""
+        spans = self.sentence.word_spans()[self.first : self.last]
+        return [self.prose.locate(span).shifted(self.offset) for span in spans]
 
 
 def words(folded: str) -> tuple[Word, ...]:

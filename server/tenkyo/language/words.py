@@ -1,8 +1,9 @@
 """Words, as both analysers give them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from zlib import crc32
 
 
 class Kind(Enum):
@@ -15,6 +16,11 @@ class Kind(Enum):
     NUMBER = auto()
     FUNCTION = auto()
     SYMBOL = auto()
+
+
+def term_key(term: str) -> int:
+    """A number that stands for the term in arrays. It is the same in every process, and 0 for no term."""
+    return crc32(term.encode())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,6 +37,10 @@ class Word:
     """UniDic's first two levels, such as 助詞-格助詞."""
     form: str = ""
     """UniDic's inflected form, such as 連体形-一般."""
+    key: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", term_key(self.term))
 
 
 class Vocabulary(dict[str, Word]):

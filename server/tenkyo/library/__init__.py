@@ -1,0 +1,1 @@
+"""The writer's sources, indexed in the cache folder."""

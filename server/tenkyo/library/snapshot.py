@@ -1,0 +1,129 @@
+"""A library at one moment. All retrieval goes through this interface."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from tantivy import Occur, Query
+
+from tenkyo import formats
+from tenkyo.findings import Excerpt
+from tenkyo.language.background import rarity
+from tenkyo.language.words import term_key
+from tenkyo.library import store
+from tenkyo.library.passages import Passage
+from tenkyo.library.sources import Source, source_id
+from tenkyo.problems import Problem
+from tenkyo.spans import Span
+
+# The background frequencies count as this many passages, so they rule until a library has some 30 papers.
+BACKGROUND_PASSAGES = 3000
+
+# Weights are rounded to whole steps, whose sums are exact. Scores then don't depend on the order of adding.
+_STEPS = 64
+# A search looks this many times further when its last place is tied.
+_TIE_REACH = 8
+
+
+class Library:
+    """Immutable, and safe to share between threads.
+
+    Nothing here uses tantivy's own statistics or order of documents, which depend on the index's history.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        searcher: tantivy.Searcher,
+        sources: Mapping[Path, Source],
+        problems: Iterable[Problem],
+    ) -> None:
+        self._folder = folder
+        self._searcher = searcher
+        self.sources = {
+            path: source for path, source in sorted(sources.items(), key=_name) if source.passages
+        }
+        self.skipped = tuple(
+            sorted((*problems, *(p for s in sources.values() for p in s.problems)), key=lambda p: str(p.path))
+        )
+        self.size = sum(source.passages for source in sources.values())
+        """The number of passages."""
+        self._paths = {source_id(path): path for path in self.sources}
+        self._counts: dict[str, int] = {}
+        self._weights: dict[str, float] = {}
+
+    def count(self, term: str) -> int:
+        """How many passages hold the term."""
+        if term not in self._counts:
+            # doc_freq is cheap, but goes on counting deleted passages.
+            held = self._searcher.doc_freq("terms", term)
+            self._counts[term] = held and self._searcher.search(_holds(term), 1).count  # type: ignore[attr-defined]
+        return self._counts[term]
+
+    def weight(self, term: str) -> float:
+        """The term's inverse document frequency, in nats, over this library and the background."""
+        if term not in self._weights:
+            share = math.exp(-rarity(np.array([term_key(term)], np.uint32))[0])
+            held = self.count(term) + BACKGROUND_PASSAGES * share
+            self._weights[term] = math.log((self.size + BACKGROUND_PASSAGES) / held)
+        return self._weights[term]
+
+    def search(
+        self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path] = frozenset()
+    ) -> list[tuple[float, Passage]]:
+        """The passages whose terms have the greatest summed weight, best first, outside the excluded files."""
+        clauses = [
+            (Occur.Should, Query.const_score_query(_holds(term), round(weight * _STEPS)))
+            for term, weight in weights.items()
+        ]
+        query = Query.boolean_query(clauses)
+        if excluded:
+            query = query.and_must_not_match(_in_files(excluded))
+        hits = self._searcher.search(query, limit + 1, count=False).hits
+        if len(hits) > limit and hits[-1][0] == hits[-2][0]:
+            hits = self._searcher.search(query, limit * _TIE_REACH, count=False).hits
+        last = hits[:limit][-1][0] if hits else 0
+        found = [(score / _STEPS, self._passage(address)) for score, address in hits if score >= last]
+        return sorted(found, key=lambda hit: (-hit[0], str(hit[1].path), hit[1].start))[:limit]
+
+    def passages(self, path: Path) -> list[Passage]:
+        """All of one source, in order."""
+        hits = self._searcher.search(store.of_source(source_id(path)), self.sources[path].passages).hits
+        return sorted((self._passage(address) for _, address in hits), key=lambda passage: passage.start)
+
+    def excerpt(self, passage: Passage, span: Span | None = None, marks: Iterable[Span] = ()) -> Excerpt:
+        """The passage, or the part of it at `span`. Spans count in the source."""
+        return excerpt(passage, self.sources[passage.path].pages, span, marks)
+
+    def text_file(self, path: Path) -> Path:
+        """The file that an editor opens to show a source: itself, or the text extracted from it."""
+        return store.extracted_text_file(self._folder, path) if formats.is_extracted(path) else path
+
+    def _passage(self, address: tantivy.DocAddress) -> Passage:
+        record = self._searcher.doc(address)
+        return Passage(self._paths[record["source"][0]], record["start"][0], record["masked"][0].decode())
+
+
+def excerpt(
+    passage: Passage, pages: tuple[int, ...], span: Span | None = None, marks: Iterable[Span] = ()
+) -> Excerpt:
+    span = span or Span(passage.start, passage.end)
+    masked = span.shifted(-passage.start).of(passage.masked)
+    return Excerpt(passage.path, span, masked, tuple(marks), bisect_right(pages, span.start) or None)
+
+
+def _name(item: tuple[Path, Source]) -> str:
+    return str(item[0])
+
+
+def _holds(term: str) -> Query:
+    return Query.term_query(store.SCHEMA, "terms", term, "basic")
+
+
+@lru_cache(maxsize=32)
+def _in_files(paths: frozenset[Path]) -> Query:
+    return Query.term_set_query(store.SCHEMA, "source", [source_id(path) for path in paths])
