@@ -1,27 +1,53 @@
 """Bytes to text."""
 
 from pathlib import Path
-
-import chardet
+from stat import S_ISREG
 
 from tenkyo.problems import Refused, problem
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "iso-2022-jp", "cp1252")
+_MEGABYTE = 1_000_000
+LARGEST_TEXT_FILE = 50 * _MEGABYTE
+"""Ten times the longest novels, and more than a bibliography of 20,000 works with abstracts."""
+
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp932",
+    "euc-jp",
+    "iso-2022-jp",
+    "cp1252",
+)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = LARGEST_TEXT_FILE) -> bytes:
     try:
+        status = path.stat()
+        # Reading a pipe or a device may never end.
+        if not S_ISREG(status.st_mode):
+            raise Refused(problem(path, "is not a file"))
+        if status.st_size > limit:
+            raise Refused(problem(path, "is larger than {limit} MB", limit=limit // _MEGABYTE))
         return path.read_bytes()
     except OSError as error:
         raise Refused(problem(path, "could not be read: {cause}", cause=error.strerror)) from error
 
 
-def read_text(path: Path) -> str:
-    """The file's text, without its BOM and with its line ends as they are."""
-    data = read_bytes(path)
-    if not data:
-        return ""
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+def encoding_of(path: Path, data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise Refused(problem(path, "is not a text file"))
-    return data.decode(encoding, errors="replace")
+    return encoding
+
+
+def decode(path: Path, data: bytes) -> str:
+    """The text, without its BOM and with its line ends as they are."""
+    return data.decode(encoding_of(path, data), errors="replace")
+
+
+def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path))

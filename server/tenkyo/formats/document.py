@@ -1,8 +1,14 @@
 """What every format is read into."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
+from tenkyo.formats.entry import Entry
+from tenkyo.problems import Problem
 from tenkyo.spans import Span
 
 SKIP = "\u2060"
@@ -11,18 +17,21 @@ SKIP = "\u2060"
 GAP = "\ufffc"
 """Masks the first character of something that stands for a word but isn't prose: a formula, code."""
 
+Kind = Literal["paragraph", "heading", "quotation", "note"]
+Syntax = Literal["plain", "markdown", "latex", "typst"]
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
     """A paragraph of prose.
 
     `masked` is the document's text from `start` on, character for character, with what is not prose
-    replaced by `SKIP` or `GAP`. Line ends stay as they are.
+    replaced by `SKIP` or `GAP`, and markup that prints a character (`~`, `\\"o`) by that character.
     """
 
     start: int
     masked: str
-    kind: Literal["paragraph", "heading", "quotation"] = "paragraph"
+    kind: Kind = "paragraph"
 
     @property
     def end(self) -> int:
@@ -36,17 +45,94 @@ class Marker:
     key: str
     span: Span
     key_span: Span
+    style: Literal["key", "number", "author-year", "note"] = "key"
+    narrative: bool = False
+    """Whether the marker is a word of its sentence, as in "Smith (2020) found"."""
+    tentative: bool = False
+    """Whether it is a citation only if the key exists: `@name` may be a handle or a label."""
+    anchor: Span | None = None
+    """For a marker in a footnote's prose, the footnote's mark in the running text."""
 
 
 @dataclass(frozen=True, slots=True)
+class Note:
+    """A footnote: its mark in the running text, and its text, which may lie inside that mark."""
+
+    anchor: Span
+    body: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """Other files that a document names, as it spells them."""
+
+    bibliographies: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    root: str = ""
+    """The main file, where a chapter names it."""
+    standalone: bool = False
+    """Whether the file says that it is a whole document, and so not a chapter."""
+
+
+@dataclass(frozen=True)
 class Document:
     text: str
     """What offsets count in: the decoded file, or the text extracted from it."""
     blocks: tuple[Block, ...]
+    """By `start`. They are disjoint, but an inline footnote's `note` blocks lie inside their host block."""
     markers: tuple[Marker, ...] = ()
-    quotations: tuple[Span, ...] = ()
-    """What stands inside quotation marks, block quotes and quote environments."""
     pages: tuple[int, ...] = ()
     """The offset at which each page starts, in formats that have pages."""
     title: str = ""
     authors: tuple[str, ...] = ()
+    syntax: Syntax = "plain"
+    comments: tuple[Span, ...] = ()
+    """What stands inside each comment, without its delimiters."""
+    notes: tuple[Note, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    """The document's own reference list."""
+    links: Links = Links()
+    unread: tuple[Problem, ...] = ()
+    """Parts of the file that gave no text, such as scanned pages."""
+
+    @cached_property
+    def quotations(self) -> tuple[Span, ...]:
+        """What stands inside the outermost quotation marks, block quotes and quote environments."""
+        return tuple(sorted(span for block in self.blocks for span in _quotations(block)))
+
+    def block_at(self, offset: int) -> Block | None:
+        """The innermost block that holds the character at `offset`."""
+        for index in reversed(range(bisect_right(self.blocks, offset, key=lambda block: block.start))):
+            block = self.blocks[index]
+            if offset < block.end:
+                return block
+            if block.kind != "note":
+                break
+        return None
+
+
+_CLOSER = {"「": "」", "『": "』", "“": "”", "‘": "’", "«": "»", "〝": "〟", "｢": "｣", '"': '"', "＂": "＂"}
+# A closing single mark inside a word is an apostrophe.
+_QUOTATION_MARK = re.compile(f"[{''.join(_CLOSER)}{''.join(_CLOSER.values())}](?<!’(?=[A-Za-z]))")
+
+
+def _quotations(block: Block) -> Iterator[Span]:
+    if block.kind == "quotation":
+        yield Span(block.start, block.end)
+        return
+    opened: dict[str, list[int]] = {closer: [] for closer in _CLOSER.values()}
+    spans: list[Span] = []
+    for mark in _QUOTATION_MARK.finditer(block.masked):
+        if opened.get(mark[0]):
+            start = opened[mark[0]].pop()
+            while spans and spans[-1].start > start:
+                spans.pop()
+            if start < mark.start() and not (spans and spans[-1].end >= start):
+                spans.append(Span(start, mark.start()))
+        elif mark[0] in _CLOSER and not _measures_inches(block.masked, mark):
+            opened[_CLOSER[mark[0]]].append(mark.end())
+    yield from (span.shifted(block.start) for span in spans)
+
+
+def _measures_inches(masked: str, mark: re.Match[str]) -> bool:
+    return mark[0] == '"' and masked[mark.start() - 1 : mark.start()].isdigit()

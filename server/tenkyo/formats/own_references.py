@@ -1,0 +1,220 @@
+"""Take a document's own reference list out of its prose, and resolve the citations that point into it."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tenkyo.formats import typed_markers
+from tenkyo.formats.document import GAP, SKIP, Block, Document, Marker, Note
+from tenkyo.formats.entry import Entry
+from tenkyo.formats.reference_list import Listing, listings, printed
+from tenkyo.formats.reference_text import describe, is_remark, names_a_work
+from tenkyo.spans import Span
+
+_NOTE_MARK = re.compile(r"[(（\[［【]?[注註*＊※]\s?(\d{1,3})[)）\]］】]?")
+_SAME_WORK = re.compile(r"(?i)\W*(?:同上|同書|同論文|ibid)")
+_POINTING_WORDS = re.compile(
+    r"(?i)\b(?:see|also|cf|e\.g|pp?|and|for|details|example|chap|sec)\b|[をも]?参照|されたい|のこと|詳[しく細]+は|例えば|文献|による|頁|ページ|[\W\d]"
+)
+# What is left of a footnote that only cites, once the words that point are taken out.
+_MOST_LETTERS_BESIDE_A_CITATION = 5
+
+
+def with_references(document: Document) -> Document:
+    """The document with its typed lists and footnotes read. One that has neither is returned as it is."""
+    found = list(listings(document))
+    if found:
+        document = _with_lists(document, found)
+    return _with_notes(document) if document.notes else document
+
+
+def _with_lists(document: Document, found: list[Listing]) -> Document:
+    references = [listing for listing in found if not listing.is_notes]
+    blocks = list(_outside(document.blocks, [listing.span for listing in references]))
+    entries = {entry.key: entry for entry in document.entries}
+    markers: list[Marker] = []
+    notes = list(document.notes)
+    starts = [block.start for block in blocks]
+    done = {True: 0, False: 0}
+    for listing in found:
+        # A list serves the text since the last one, and the last list also serves what follows it.
+        last = references and listing is references[-1]
+        until = len(blocks) if last else bisect_left(starts, listing.span.start)
+        served, done[listing.is_notes] = blocks[done[listing.is_notes] : until], until
+        if listing.is_notes:
+            numbers_taken = any(
+                item.label == listing.items[0].label for r in references[-1:] for item in r.items[:1]
+            )
+            notes += _endnotes(served, listing, numbers_taken)
+        elif keys := _add_entries(listing, entries):
+            label = next(item.label for item in listing.items if item.label)
+            cited = [marker for block in served for marker in typed_markers.numbered(block, keys, label)]
+            markers += cited if any(marker.key in entries for marker in cited) else ()
+    authors = typed_markers.AuthorIndex(entries.values())
+    cited = [marker for block in blocks for marker in authors.markers(block)] if entries else []
+    markers += cited if any(marker.key in entries for marker in cited) else ()
+    anchors = [note.anchor for note in notes[len(document.notes) :]]
+    taken = set(anchors)
+    markers = [marker for marker in markers if marker.span not in taken]
+    document = replace(document, blocks=tuple(blocks), entries=tuple(entries.values()), notes=tuple(notes))
+    hidden = [(anchor, SKIP) for anchor in anchors] + [_hidden(document.text, marker) for marker in markers]
+    return replace(
+        document, blocks=_masked(document, hidden), markers=_in_order([*document.markers, *markers])
+    )
+
+
+def _outside(blocks: Sequence[Block], spans: list[Span]) -> Iterator[Block]:
+    """The blocks, or the parts of them, that lie outside the ordered spans."""
+    for block in blocks:
+        at = block.start
+        for index in range(bisect_right(spans, at, key=lambda span: span.end), len(spans)):
+            if spans[index].start >= block.end:
+                break
+            yield from _part(block, at, spans[index].start)
+            at = spans[index].end
+        yield from [block] if at == block.start else _part(block, at, block.end)
+
+
+def _part(block: Block, start: int, end: int) -> Iterator[Block]:
+    masked = block.masked[start - block.start : max(0, end - block.start)]
+    if masked.strip(f"{SKIP}{GAP} \r\n"):
+        yield Block(start + len(masked) - len(masked.lstrip()), masked.strip(), block.kind)
+
+
+def _add_entries(listing: Listing, entries: dict[str, Entry]) -> dict[int, str]:
+    """Returns the key for each number, in a numbered list."""
+    keys: dict[int, str] = {}
+    numbered = any(item.number is not None for item in listing.items[:2])
+    for item in listing.items:
+        if numbered and item.number is None:
+            continue
+        entry = describe(item.text)
+        name = str(item.number) if numbered else " ".join((*entry.authors[:1], entry.year)).strip()
+        key = name if name and name not in entries else f"{name}#{len(entries) + 1}"
+        entries[key] = replace(entry, key=key, span=item.span)
+        if item.number is not None and numbered:
+            keys.setdefault(item.number, key)
+    return keys
+
+
+def _endnotes(blocks: list[Block], listing: Listing, numbers_taken: bool) -> Iterator[Note]:
+    bodies = {item.number: item.span for item in listing.items if item.number}
+    numbers = {number: str(number) for number in bodies}
+    for block in blocks if bodies else ():
+        marks = {int(m[1]): Span(*m.span()).shifted(block.start) for m in _NOTE_MARK.finditer(block.masked)}
+        if not marks and not numbers_taken:
+            label = listing.items[0].label
+            bare = typed_markers.numbered(block, numbers, label)
+            marks = {
+                int(marker.key): marker.span
+                for marker in bare
+                if label.startswith("[")
+                or unicodedata.normalize("NFKC", block.masked[marker.span.start - block.start]) != "["
+            }
+        yield from (Note(anchor, bodies[number]) for number, anchor in marks.items() if number in bodies)
+
+
+def _hidden(text: str, marker: Marker) -> tuple[Span, str]:
+    """In "Smith (2020) found", the name stays in the sentence."""
+    if marker.style == "author-year" and marker.narrative:
+        opener = max(text.rfind(mark, *marker.span) for mark in "(（[［")
+        return Span(max(opener, marker.span.start), marker.span.end), SKIP
+    return marker.span, GAP if marker.narrative else SKIP
+
+
+def _masked(document: Document, hidden: list[tuple[Span, str]]) -> tuple[Block, ...]:
+    changed: dict[int, list[str]] = {}
+    for span, first in hidden:
+        if (block := document.block_at(span.start)) and span.length and span.end <= block.end:
+            if block.start not in changed:
+                changed[block.start] = list(block.masked)
+            changed[block.start][span.start - block.start : span.end - block.start] = first + SKIP * (
+                span.length - 1
+            )
+    return tuple(
+        replace(block, masked="".join(changed[block.start])) if block.start in changed else block
+        for block in document.blocks
+    )
+
+
+def _in_order(markers: list[Marker]) -> tuple[Marker, ...]:
+    return tuple(sorted(markers, key=lambda marker: marker.span.start))
+
+
+def _with_notes(document: Document) -> Document:
+    """A footnote that only cites, or that is itself a reference, is a citation at its mark."""
+    markers = _in_order(list(document.markers))
+    starts = [marker.span.start for marker in markers]
+    keyed = any(marker.style == "key" and not marker.tentative for marker in markers)
+    moved: dict[Marker, list[Marker]] = {}
+    added: list[Marker] = []
+    entries: dict[Span, Entry] = {}
+    not_prose: set[Span] = set()
+    previous = ""
+    for number, (anchor, body) in enumerate(sorted((note.anchor, note.body) for note in document.notes), 1):
+        inside = markers[bisect_left(starts, body.start) : bisect_left(starts, body.end)]
+        if inside:
+            only_cites = _only_cites(document, body)
+            for marker in inside:
+                at_mark = replace(marker, span=anchor, narrative=False)
+                moved.setdefault(marker, []).append(at_mark if only_cites else replace(marker, anchor=anchor))
+            previous = inside[-1].key
+            if only_cites:
+                not_prose.add(body)
+        elif not (keyed and document.syntax == "latex"):
+            text = printed(document, body.of(document.text))
+            if body not in entries and (entry := _as_reference(text)):
+                entries[body] = replace(entry, key=f"^{number}", span=body)
+            previous = entries[body].key if body in entries else previous if _SAME_WORK.match(text) else ""
+            if previous:
+                added.append(Marker(previous, anchor, anchor, "note"))
+                not_prose.add(body)
+    hosts = {block.start for body in not_prose if (block := _host(document, body))}
+    kept = _outside([block for block in document.blocks if block.start not in hosts], sorted(not_prose))
+    blocks = [*kept, *(block for block in document.blocks if block.start in hosts)]
+    return replace(
+        document,
+        blocks=tuple(sorted(blocks, key=lambda block: block.start)),
+        markers=_in_order([*(new for marker in markers for new in moved.get(marker, [marker])), *added]),
+        entries=(*document.entries, *entries.values()),
+    )
+
+
+def _host(document: Document, body: Span) -> Block | None:
+    """The block that an inline note lies in, where it is already masked."""
+    block = document.block_at(body.start - 1)
+    return (
+        block
+        if block
+        and block.masked[body.start - block.start : body.start - block.start + 1] == SKIP
+        and block.end > body.end
+        else None
+    )
+
+
+def _only_cites(document: Document, body: Span) -> bool:
+    block = document.block_at(body.start) or document.block_at(body.end - 1)
+    if not block:
+        return True
+    masked = block.masked[max(0, body.start - block.start) : body.end - block.start]
+    return len(_POINTING_WORDS.sub("", masked)) <= _MOST_LETTERS_BESIDE_A_CITATION + _name_length(masked)
+
+
+def _name_length(masked: str) -> int:
+    """A note may be no more than "Smith et al. (2020)", whose names are not masked."""
+    names = re.match(rf"[^{SKIP}ぁ-ゖ]{{0,30}}ら?{SKIP}", masked)
+    return len(_POINTING_WORDS.sub("", names[0])) if names else 0
+
+
+def _as_reference(text: str) -> Entry | None:
+    if not names_a_work(text) or is_remark(text) or _SAME_WORK.match(text):
+        return None
+    entry = describe(text)
+    titled = entry.year or "『" in text
+    return (
+        entry
+        if entry.doi or (titled and entry.authors and entry.title and "http" not in entry.authors[0])
+        else None
+    )

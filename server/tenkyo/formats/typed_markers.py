@@ -1,0 +1,175 @@
+"""Citations that are typed as they print: `[3]`, `3)`, 深谷ら(2002), (Smith et al., 2020)."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from tenkyo.formats.document import SKIP, Block, Marker
+from tenkyo.formats.entry import Entry
+from tenkyo.spans import Span
+
+_DASH = r"\-–—−~〜～－"
+_NUMBERS = rf"\d{{1,3}}(?:\s?(?:[,，、{_DASH}]|--)\s?\d{{1,3}}){{0,30}}"
+_PAGES = r"(?:[,，:：]\s?(?:pp?\.\s?[\d–-]{1,11}|[\d–-]{1,11}(?:頁|ページ)))?"
+_BRACKETED = re.compile(rf"[\[［【〔]{SKIP}*+(?P<numbers>{_NUMBERS}){_PAGES}{SKIP}*+[\]］】〕]")
+_BRACKETED_RANGE = re.compile(rf"[\[［](?P<numbers>\d{{1,3}}[\]］](?:[{_DASH}]|--)[\[［]\d{{1,3}})[\]］]")
+_RAISED = re.compile(
+    r"(?P<numbers>[⁰¹²³⁴-⁹]{1,3}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,3}){0,30})(?:⁾|(?<![\dA-Za-z].)|(?<=[a-z]{4}.))"
+)
+_CLOSED = re.compile(rf"[(（]|(?<![\d.．])(?P<numbers>{_NUMBERS})[)）]|[)）]")
+_ENCLOSED = re.compile(rf"[(（](?P<numbers>{_NUMBERS})[)）]")
+_NUMBER_OR_RANGE = re.compile(rf"([\d⁰¹²³⁴-⁹]+)(?:[\]］]?\s?[{_DASH}⁻]+\s?[\[［]?([\d⁰¹²³⁴-⁹]+))?")
+# What else is numbered, or indexed: 図3), 式(3), x[3].
+_NOT_CITING = re.compile(
+    r"(?:[図表式例第]|区間|範囲|(?<![A-Za-z])[A-Za-z]|_\w{1,20}|(?i:interval|range|eq\.|equation) )\Z"
+)
+_CITING_NOUN = re.compile(r"(?:文献|(?i:\b(?:in|by|refs?\.?|see)) )\Z")
+_LONGEST_RANGE = 30
+# A number this far past the list's end is not a slip in a citation.
+_FURTHEST_MISSING_NUMBER = 10
+
+_YEAR = re.compile(r"(?<!\d)((?:[1１][5-9５-９]|[2２][0０])\d\d)([a-z](?![A-Za-z]))?(?![\d年])")
+_PARENTHESIS = re.compile(r"[(（\[［]([^()（）\[\]［］]{4,300}+)[)）\]］]")
+_JAPANESE_NAME = "[一-鿿々ァ-ヺー\U00020000-\U0003134f]"
+_NAME = re.compile(rf"{_JAPANESE_NAME}++|[A-ZÀ-ÞĀ-ž][A-Za-zÀ-ž'’-]++")
+_OTHERS = r"(?:,?\set\sal\.?|ら|ほか|\sand\scolleagues)"
+_NAMES_BEFORE = re.compile(
+    rf"(?:(?:{_NAME.pattern})(?:\s?[・･&＆と]\s?|,?\s(?:and\s|&\s)?|[,，])){{0,4}}(?:{_NAME.pattern}){_OTHERS}?(?:['’]s)?\s?\Z"
+)
+_AND_OTHERS = re.compile(rf"{_OTHERS}[\s,，、]*\Z")
+_LONGEST_NAMES = 60
+
+
+def numbered(block: Block, keys: Mapping[int, str], label: str) -> Iterator[Marker]:
+    """The markers that point into a list whose first item has this label."""
+    masked, last = block.masked, max(keys)
+    found = [*_BRACKETED_RANGE.finditer(masked), *_BRACKETED.finditer(masked), *_RAISED.finditer(masked)]
+    if label.startswith("("):
+        found += filter(_is_attached, _ENCLOSED.finditer(masked))
+    if not label.startswith("["):
+        found += filter(_is_attached, _unopened(masked))
+    done = 0
+    for match in sorted(found, key=re.Match.start):
+        start, end = match.span()
+        before = masked[max(0, start - 24) : start]
+        numbers = list(_numbers(match))
+        if start < done or _NOT_CITING.search(before) or not numbers:
+            continue
+        if all(0 < number <= last + _FURTHEST_MISSING_NUMBER for number, _ in numbers):
+            done = end
+            span, narrative = Span(start, end).shifted(block.start), bool(_CITING_NOUN.search(before))
+            for number, place in numbers:
+                if number in keys or match.re is _BRACKETED:
+                    key = keys.get(number, str(number))
+                    yield Marker(key, span, place.shifted(block.start), "number", narrative)
+
+
+def _numbers(match: re.Match[str]) -> Iterator[tuple[int, Span]]:
+    for part in _NUMBER_OR_RANGE.finditer(match.string, *match.span("numbers")):
+        first, last = (int(unicodedata.normalize("NFKC", digits)) for digits in (part[1], part[2] or part[1]))
+        if last - first <= _LONGEST_RANGE:
+            yield from ((number, Span(*part.span())) for number in range(first, last + 1))
+
+
+def _unopened(masked: str) -> Iterator[re.Match[str]]:
+    """Each `3)` whose parenthesis closes nothing."""
+    depth = 0
+    for match in _CLOSED.finditer(masked):
+        if match[0] in "(（":
+            depth += 1
+        elif depth:
+            depth -= 1
+        elif match["numbers"]:
+            yield match
+
+
+def _is_attached(match: re.Match[str]) -> bool:
+    """A citation hangs on the word before it, where an item's number leads the words after it."""
+    before = match.string[max(0, match.start() - 1) : match.start()]
+    after = match.string[match.end() : match.end() + 1]
+    if not before or before.isspace() or before in ",，、:：;；":
+        return False
+    if before in (SKIP, ")", "）", "」", "』") or not after or after in "。．.,，、;\r\n":
+        return True
+    if before.isascii() and before.isalpha():
+        return True
+    return before not in "。．.はがをにでてとのも" and ("ぁ" <= after <= "ゖ" or after.isdigit())
+
+
+class AuthorIndex:
+    """A reference list, by what an author-year citation says of an entry."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._by_year: dict[str, list[Entry]] = defaultdict(list)
+        self._first_authors: set[str] = set()
+        for entry in entries:
+            for year in {entry.year[:4], *(year[1] for year in _YEAR.finditer(entry.text))}:
+                self._by_year[_fold(year)].append(entry)
+            self._first_authors.update(_NAME.findall(entry.authors[0]) if entry.authors else ())
+
+    def markers(self, block: Block) -> Iterator[Marker]:
+        for group in _PARENTHESIS.finditer(block.masked):
+            yield from self._markers_in(group, block.start)
+
+    def _markers_in(self, group: re.Match[str], offset: int) -> Iterator[Marker]:
+        masked, at = group.string, group.start(1)
+        span, names, narrative = Span(*group.span()), Span(at, at), False
+        for year in _YEAR.finditer(masked, *group.span(1)):
+            at = max(at, *(masked.rfind(mark, at, year.start()) + 1 for mark in ";；"))
+            if first := _NAME.search(masked, at, year.start()):
+                names = Span(first.start(), year.start())
+            elif year.start() == group.start(1):
+                before = _NAMES_BEFORE.search(masked, max(0, group.start() - _LONGEST_NAMES), group.start())
+                if not before:
+                    return
+                names, narrative = Span(*before.span()), True
+            at = year.end()
+            if cited := self._resolve(masked, names, _fold(year[0])):
+                key, start = cited
+                span = Span(min(start, span.start), span.end)
+                key_span = Span(start if first or year.start() == group.start(1) else year.start(), at)
+                yield Marker(key, span.shifted(offset), key_span.shifted(offset), "author-year", narrative)
+
+    def _resolve(self, masked: str, names: Span, year: str) -> tuple[str, int] | None:
+        """The key, and where the first author's name starts."""
+        words = list(_NAME.finditer(masked, *names))
+        several = len(words) > 1 or bool(_AND_OTHERS.search(masked, *names))
+        ranked = []
+        for index, entry in enumerate(self._by_year.get(year[:4], ())):
+            places = [_find(author, words) for author in entry.authors]
+            if places and places[0] is not None:
+                named = sum(place is not None for place in places)
+                rank = (entry.year == year, named, several == (len(places) > 1), -index)
+                ranked.append((rank, entry.key, places[0]))
+        if ranked:
+            return max(ranked)[1:]
+        if not words:
+            return None
+        name = words[-1]
+        for entry in self._by_year.get(year[:4], ()):
+            if len(name[0]) > 1 and name[0] in entry.text[:_LONGEST_NAMES] and name[0] not in entry.title:
+                return entry.key, name.start()
+        # A place or an event may have a year after it too, so only what is surely an author can be unlisted.
+        if _AND_OTHERS.search(masked, *names) or name[0] in self._first_authors:
+            return f"{name[0]} {year}", name.start()
+        return None
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _find(author: str, words: list[re.Match[str]]) -> int | None:
+    """Where the words name this author. Either part of a name may be the family name."""
+    parts = [_fold(part) for part in _NAME.findall(author)]
+    for word in words:
+        name = _fold(word[0]).removesuffix("'s").removesuffix("’s").removesuffix("他")
+        if name in parts:
+            return word.start()
+        if re.match(_JAPANESE_NAME, name):
+            # Japanese has no space between the parts of a name, nor between a name and the word before it.
+            for skipped in range(max(1, len(name) - 1)):
+                if "".join(parts).startswith(name[skipped:]):
+                    return word.start() + skipped
+    return None
