@@ -1,0 +1,43 @@
+"""The command line. Only the chosen command imports the engine, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tenkyo.cli.arguments import parse_arguments
+from tenkyo.cli.status import Status
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe is in the system's code page, which lacks some characters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = Status.BROKEN_PIPE
+    except Exception:
+        # Python's own status for a crash is 1, which here means findings.
+        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        status = Status.ERROR
+    sys.exit(status)
+
+
+def run(words: Sequence[str]) -> Status:
+    arguments = parse_arguments(words)
+    if arguments.command == "serve":
+        from tenkyo.lsp import serve
+
+        serve()
+        return Status.CLEAN
+    from tenkyo.cli.commands import run_command
+
+    return run_command(arguments)

@@ -1,0 +1,78 @@
+"""Running the engine over pairs of files."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from tenkyo import formats
+from tenkyo.cli.terminal import progress
+from tenkyo.engine import compare
+from tenkyo.formats.decoding import read_text
+from tenkyo.problems import Problem, Refused, problem
+from tenkyo.report.results import Compared, Comparisons, distinct, gaps
+from tenkyo.settings import find_settings
+from tenkyo.wording import tr
+from tenkyo.workers import run_jobs
+
+# Comparing this many pairs of essays takes about as long as starting workers.
+WORTH_WORKERS_PAIRS = 50
+
+Pair = tuple[Path, Path]
+
+
+def read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
+    """A list's pairs. Its paths count from the current folder, or else from the list's own."""
+    here = Path.cwd()
+
+    @cache
+    def locate(name: str) -> Path:
+        beside = not (here / name).exists() and (file.parent / name).exists()
+        return ((file.parent if beside else here) / name).resolve()
+
+    lines = [(number, line) for number, line in enumerate(read_text(file).split("\n"), 1) if line.strip()]
+    if not lines:
+        raise Refused(problem(file, "lists no pairs"))
+    pairs = []
+    for number, line in lines:
+        match line.strip().split("\t"):
+            case [draft, source] if "\0" not in line:
+                pairs.append((locate(draft), locate(source)))
+            case _:
+                errors.append(
+                    problem(file, "line {line} needs two paths with a tab between them", line=number)
+                )
+    return pairs
+
+
+def compare_pairs(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
+    # One job a draft, so that it is read and analysed once.
+    jobs = [(draft, [source for _, source in run]) for draft, run in groupby(pairs, key=lambda pair: pair[0])]
+    compared: list[Compared] = []
+    skipped: list[Problem] = []
+    with progress(tr("Comparing")) as show:
+        for done, part in enumerate(run_jobs(_compare, jobs, len(pairs) > WORTH_WORKERS_PAIRS), 1):
+            show(done, len(jobs))
+            compared += part.pairs
+            skipped += part.skipped
+            errors += part.errors
+    return Comparisons(tuple(compared), distinct(skipped), distinct(errors))
+
+
+def _compare(job: tuple[Path, list[Path]]) -> Comparisons:
+    path, sources = job
+    try:
+        draft, settings = formats.read(path), find_settings(path.parent)
+    except Refused as refusal:
+        return Comparisons((), errors=(refusal.problem,))
+    pairs, skipped, errors = [], list(gaps(path, draft)), []
+    for source_path in sources:
+        try:
+            source = formats.read(source_path)
+            comparison = compare(draft, source, source_path, settings)
+        except Refused as refusal:
+            errors.append(refusal.problem)
+        else:
+            skipped += gaps(source_path, source)
+            pairs.append(Compared(path, source_path, draft, comparison.distance, comparison.findings))
+    return Comparisons(tuple(pairs), tuple(skipped), tuple(errors))

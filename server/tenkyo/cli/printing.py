@@ -1,0 +1,158 @@
+"""Results as text for a terminal."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from tenkyo.cli.terminal import Piece, Terminal
+from tenkyo.findings import Excerpt, Finding, Match
+from tenkyo.formats.document import Document
+from tenkyo.positions import LineIndex
+from tenkyo.problems import Problem
+from tenkyo.report.marking import Runs, claim_runs, draft_runs, excerpt_runs, source_runs
+from tenkyo.report.places import Names, source_locator
+from tenkyo.report.results import Checks, Comparisons, evidence
+from tenkyo.report.summaries import citations_summary, findings_summary, library_summary
+from tenkyo.wording import tr
+from tenkyo.wording.labels import distance_label
+from tenkyo.wording.messages import (
+    changes_message,
+    finding_advice,
+    finding_message,
+    problem_message,
+    swaps_message,
+)
+
+# About five lines of English. The HTML report has the whole passage.
+LONGEST_EXCERPT = 400
+
+_SEVERITY_STYLES = {"warning": "bold yellow", "information": "bold blue"}
+# Underlining and brackets carry the marks where colour doesn't.
+_MARK_STYLES = {"shared": "underline red", "swapped": "italic underline cyan"}
+_MARK_BRACKETS = {"shared": "[{}]", "swapped": "{{{}}}"}
+
+
+class Printer:
+    def __init__(self, terminal: Terminal, name: Names) -> None:
+        self.say = terminal.say
+        self.name = name
+        self._colour = terminal.colour
+        self._locate = source_locator()
+
+    def checks(self, checks: Checks) -> None:
+        for checked in checks.drafts:
+            self.findings(checked.path, checked.document, checked.report.findings, checks.titles)
+        self.not_checked((*checks.skipped, *(each for one in checks.drafts for each in one.report.unchecked)))
+        for checked in checks.drafts:
+            report = checked.report
+            summary = tr(
+                "{findings} ({scope})",
+                findings=findings_summary(len(report.findings)),
+                scope=library_summary(checked.library_size),
+            )
+            if not checked.library_size and not report.findings:
+                summary = library_summary(0)
+            self.say((self.name(checked.path), "bold"), ": ", summary)
+            if citations := citations_summary(report):
+                self.say("  ", citations)
+        self.legend(any(finding.match for one in checks.drafts for finding in one.report.findings))
+
+    def comparisons(self, comparisons: Comparisons) -> None:
+        for pair in comparisons.pairs:
+            self.findings(pair.draft, pair.document, pair.findings, {})
+        self.not_checked(comparisons.skipped)
+        for pair in comparisons.pairs:
+            names = tr("{a} and {b}", a=self.name(pair.draft), b=self.name(pair.source))
+            self.say((names, "bold"), ": ", findings_summary(len(pair.findings)))
+            self.say("  ", distance_label(pair.distance))
+        self.legend(any(pair.findings for pair in comparisons.pairs))
+
+    def findings(
+        self, path: Path, document: Document, findings: tuple[Finding, ...], titles: Mapping[Path, str]
+    ) -> None:
+        lines = LineIndex(document.text if findings else "")
+        for finding in findings:
+            line, column = lines.position(finding.span.start)
+            self.say(
+                (f"{self.name(path)}:{line + 1}:{column + 1}:", "bold"),
+                " ",
+                (finding.code, _SEVERITY_STYLES[finding.severity]),
+                " ",
+                finding_message(finding, self.name),
+            )
+            page = bisect_right(document.pages, finding.span.start)
+            self.say("  ", (tr("Draft"), "dim"), *_page(page))
+            if finding.match:
+                self._match(document, finding.match, titles)
+            elif finding.citation:
+                self.excerpt(claim_runs(document, finding.citation))
+                for passage in evidence(finding):
+                    self.say("  ", (tr("Source"), "dim"), *self.place(passage, titles))
+                    self.excerpt(excerpt_runs(passage))
+            self.say("  ", (finding_advice(finding), "green"))
+            self.say()
+
+    def not_checked(self, problems: Iterable[Problem]) -> None:
+        messages = dict.fromkeys(problem_message(each, self.name) for each in problems)
+        if messages:
+            self.say((tr("Not checked"), "bold yellow"))
+            for message in messages:
+                self.say("  ", message)
+            self.say()
+
+    def legend(self, needed: bool) -> None:
+        if needed:
+            shared, swapped = tr("shared words"), tr("synonyms or differing words")
+            self.say(
+                (tr("Key:"), "dim"),
+                " ",
+                *self._marked([(shared, "shared"), (" ", None), (swapped, "swapped")]),
+            )
+
+    def excerpt(self, runs: Runs) -> None:
+        self.say(("    | ", "dim"), *self._marked(_shortened(runs)))
+
+    def place(self, excerpt: Excerpt, titles: Mapping[Path, str]) -> Iterator[Piece]:
+        yield f" {self.name(excerpt.path)}"
+        if position := self._locate(excerpt):
+            yield f":{position.line + 1}:{position.column + 1}"
+        yield from _page(excerpt.page)
+        if (title := titles.get(excerpt.path)) and not self.name.anonymous:
+            yield " " + tr("“{title}”", title=title)
+
+    def _match(self, document: Document, match: Match, titles: Mapping[Path, str]) -> None:
+        self.excerpt(draft_runs(document, match))
+        self.say("  ", (tr("Source"), "dim"), *self.place(match.source, titles))
+        self.excerpt(source_runs(match))
+        for other in match.others:
+            self.say("  ", (tr("Also in"), "dim"), *self.place(other, titles))
+        for fact in filter(
+            None, (distance_label(match.distance), changes_message(match), swaps_message(match))
+        ):
+            self.say("  ", (fact, "dim"))
+
+    def _marked(self, runs: Runs) -> Iterator[Piece]:
+        for text, mark in runs:
+            if not mark:
+                yield text
+            else:
+                yield (text, _MARK_STYLES[mark]) if self._colour else _MARK_BRACKETS[mark].format(text)
+
+
+def _page(page: int | None) -> list[Piece]:
+    return [" ", tr("p. {page}", page=page)] if page else []
+
+
+def _shortened(runs: Runs) -> Runs:
+    """The stretch that starts a little before the first mark."""
+    total = sum(len(text) for text, _ in runs)
+    lead = len(runs[0][0]) if len(runs) > 1 and not runs[0][1] else 0
+    start = max(0, min(lead - LONGEST_EXCERPT // 8, total - LONGEST_EXCERPT))
+    end = start + LONGEST_EXCERPT
+    kept: Runs = [("…", None)] if start else []
+    at = 0
+    for text, mark in runs:
+        if part := text[max(start - at, 0) : max(end - at, 0)]:
+            kept.append((part, mark))
+        at += len(text)
+    return [*kept, ("…", None)] if end < total else kept

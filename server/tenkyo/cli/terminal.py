@@ -1,0 +1,72 @@
+"""Writing to a terminal. Text from files can't become an escape sequence or markup here."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import IO
+
+from rich.console import Console
+from rich.text import Text
+
+# Controls, the marks that reorder a line, and the surrogates that stand for bad bytes in a file's name.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SPACING = re.compile("[\t-\r\x85\u2028\u2029]")
+
+# A log gets a line of progress this often, and so none for quick work.
+LOG_SECONDS = 5
+
+Piece = str | tuple[str, str]
+"""Text, or text and its style."""
+
+
+class Terminal:
+    def __init__(self, stream: IO[str]) -> None:
+        self._console = _Console(file=stream, soft_wrap=True)
+        self.colour = self._console.color_system is not None and not self._console.no_color
+
+    def say(self, *pieces: Piece) -> None:
+        """Write one line."""
+        line = Text()
+        for piece in pieces:
+            text, style = (piece, "") if isinstance(piece, str) else piece
+            line.append(harmless(_SPACING.sub(" ", text)), style if self.colour else None)
+        self._console.print(line)
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # rich would exit with status 1, which means findings.
+        raise BrokenPipeError
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Show on standard error how many jobs are done, and of how many."""
+    console = Console(stderr=True)
+    if not console.is_interactive:
+        yield _logger(title)
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _logger(title: str) -> Callable[[int, int], None]:
+    last = monotonic()
+
+    def log(done: int, total: int) -> None:
+        nonlocal last
+        if monotonic() - last >= LOG_SECONDS:
+            last = monotonic()
+            print(f"{title} {done}/{total}", file=sys.stderr, flush=True)
+
+    return log

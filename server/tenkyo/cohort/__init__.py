@@ -1,0 +1,1 @@
+"""Unusually close pairs among many documents on one subject."""

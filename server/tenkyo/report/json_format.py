@@ -1,0 +1,108 @@
+"""Results as JSON. Offsets count code points; lines and columns count from 1."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from tenkyo.findings import Citation, Excerpt, Finding, Match
+from tenkyo.positions import LineIndex
+from tenkyo.problems import Problem
+from tenkyo.report.results import Checked, Checks, Compared, Comparisons, evidence
+from tenkyo.spans import Span
+from tenkyo.wording.messages import Namer, citation_message, finding_message, problem_reason
+
+Object = dict[str, Any]
+
+
+def checks_json(checks: Checks, name: Namer) -> str:
+    files = [_file(checked, name) for checked in checks.drafts]
+    return dumps({"files": files} | _unread(checks, name))
+
+
+def comparisons_json(comparisons: Comparisons, name: Namer) -> str:
+    pairs = [_pair(pair, name) for pair in comparisons.pairs]
+    return dumps({"pairs": pairs} | _unread(comparisons, name))
+
+
+def dumps(data: Object) -> str:
+    # ASCII comes through every console and pipe unchanged, and can hold no terminal escape.
+    return json.dumps(data) + "\n"
+
+
+def _unread(results: Checks | Comparisons, name: Namer) -> Object:
+    return {"skipped": _problems(results.skipped, name), "errors": _problems(results.errors, name)}
+
+
+def _file(checked: Checked, name: Namer) -> Object:
+    lines = LineIndex(checked.document.text)
+    return {
+        "path": name(checked.path),
+        "sources": checked.library_size,
+        "findings": [_finding(finding, lines, name) for finding in checked.report.findings],
+        "citations": [_citation(citation, lines, name) for citation in checked.report.citations],
+        "unchecked": _problems(checked.report.unchecked, name),
+    }
+
+
+def _pair(pair: Compared, name: Namer) -> Object:
+    return {
+        "draft": name(pair.draft),
+        "source": name(pair.source),
+        "distance": round(pair.distance, 4),
+        "findings": _findings(pair.findings, pair.document.text, name),
+    }
+
+
+def _findings(findings: tuple[Finding, ...], text: str, name: Namer) -> list[Object]:
+    lines = LineIndex(text if findings else "")
+    return [_finding(finding, lines, name) for finding in findings]
+
+
+def _finding(finding: Finding, lines: LineIndex, name: Namer) -> Object:
+    data = {"code": finding.code, "severity": finding.severity, **_place(finding.span, lines)}
+    data["message"] = finding_message(finding, name)
+    if source := next(evidence(finding), None):
+        data["source"] = _excerpt(source, name)
+    if finding.match:
+        data |= _match(finding.match, name)
+    if finding.citation:
+        data["key"] = finding.citation.key
+    return data
+
+
+def _match(match: Match, name: Namer) -> Object:
+    return {
+        "closeness": match.closeness,
+        "distance": round(match.distance, 4),
+        "changes": match.changes,
+        "synonyms": [{"source": swap.source_word, "draft": swap.draft_word} for swap in match.swaps],
+        "other_sources": [_excerpt(other, name) for other in match.others],
+    }
+
+
+def _citation(citation: Citation, lines: LineIndex, name: Namer) -> Object:
+    conflict = citation.conflict
+    return {
+        "key": citation.key,
+        **_place(citation.span, lines),
+        "verdict": citation.verdict,
+        "message": citation_message(citation),
+        "suggested_key": citation.suggested_key,
+        "passages": [_excerpt(passage, name) for passage in citation.passages],
+        "claim": citation.claim and citation.claim._asdict(),
+        "conflict": conflict
+        and {"kind": conflict.kind, "draft": conflict.draft_wording, "source": conflict.source_wording},
+    }
+
+
+def _place(span: Span, lines: LineIndex) -> Object:
+    line, column = lines.position(span.start)
+    return {"start": span.start, "end": span.end, "line": line + 1, "column": column + 1}
+
+
+def _excerpt(excerpt: Excerpt, name: Namer) -> Object:
+    return {"path": name(excerpt.path), **excerpt.span._asdict(), "page": excerpt.page}
+
+
+def _problems(problems: Iterable[Problem], name: Namer) -> list[Object]:
+    return [{"path": each.path and name(each.path), "reason": problem_reason(each)} for each in problems]

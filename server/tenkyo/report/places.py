@@ -1,0 +1,48 @@
+"""What a report calls each file, and where in a source a passage is."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from tenkyo import formats
+from tenkyo.findings import Excerpt
+from tenkyo.formats.decoding import read_text
+from tenkyo.positions import LineIndex, Position
+from tenkyo.problems import Refused
+from tenkyo.wording import tr
+
+# Findings come by draft, and one draft has few sources.
+_SOURCES_KEPT = 32
+
+
+class Names:
+    """A file's path from `folder` (the current one by default), or a number where names are hidden."""
+
+    def __init__(self, folder: Path | None = None, anonymous: bool = False) -> None:
+        self.anonymous = anonymous
+        self._folder = (folder or Path.cwd()).resolve()
+        self._names: dict[Path, str] = {}
+
+    def __call__(self, path: Path) -> str:
+        if path not in self._names:
+            self._names[path] = self._new_name(path)
+        return self._names[path]
+
+    def _new_name(self, path: Path) -> str:
+        if self.anonymous:
+            return tr("Document {number}", number=len(self._names) + 1)
+        inside = path != self._folder and path.is_relative_to(self._folder)
+        return (path.relative_to(self._folder) if inside else path).as_posix()
+
+
+def source_locator() -> Callable[[Excerpt], Position | None]:
+    """Finds a passage's line and column, in a source that has lines and can still be read."""
+
+    @lru_cache(_SOURCES_KEPT)
+    def lines(path: Path) -> LineIndex | None:
+        try:
+            return None if formats.is_extracted(path) else LineIndex(read_text(path))
+        except Refused:
+            return None
+
+    return lambda excerpt: (index := lines(excerpt.path)) and index.position(excerpt.span.start)

@@ -1,0 +1,64 @@
+"""What a run of checks or comparisons gives to the writers of reports."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tenkyo.findings import Excerpt, Finding, Report
+from tenkyo.formats.document import Document
+from tenkyo.problems import Problem, problem
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    path: Path
+    document: Document
+    report: Report
+    library_size: int
+    """How many sources it was checked against."""
+
+
+@dataclass(frozen=True, slots=True)
+class Checks:
+    drafts: tuple[Checked, ...]
+    skipped: tuple[Problem, ...] = ()
+    """Sources, or parts of them, that were not read."""
+    errors: tuple[Problem, ...] = ()
+    """Drafts, settings and whole libraries that could not be used."""
+    titles: Mapping[Path, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    draft: Path
+    source: Path
+    document: Document
+    """The draft's."""
+    distance: float
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparisons:
+    pairs: tuple[Compared, ...]
+    skipped: tuple[Problem, ...] = ()
+    errors: tuple[Problem, ...] = ()
+
+
+def evidence(finding: Finding) -> Iterator[Excerpt]:
+    """The passages to show with a finding, the one that it rests on first."""
+    if finding.match:
+        yield finding.match.source
+    elif citation := finding.citation:
+        if citation.suggested_passage:
+            yield citation.suggested_passage
+        yield from citation.passages[:1]
+
+
+def distinct(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    return tuple(dict.fromkeys(problems))
+
+
+def gaps(path: Path, document: Document) -> tuple[Problem, ...]:
+    """What of a file there was no way to check."""
+    return document.unread if document.blocks else (problem(path, "has no prose to check"),)
