@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from tenkyo.formats.entry import Entry
+from tenkyo.formats.entry import Entry, dois
 from tenkyo.problems import Problem
 from tenkyo.spans import Span
 
@@ -16,6 +16,9 @@ SKIP = "\u2060"
 
 GAP = "\ufffc"
 """Masks the first character of something that stands for a word but isn't prose: a formula, code."""
+
+# In a format with no pages, about this much holds the title, the authors and the abstract.
+_FIRST_PAGE = 2000
 
 Kind = Literal["paragraph", "heading", "quotation", "note"]
 Syntax = Literal["plain", "markdown", "latex", "typst"]
@@ -99,6 +102,13 @@ class Document:
     def quotations(self) -> tuple[Span, ...]:
         """What stands inside the outermost quotation marks, block quotes and quote environments."""
         return tuple(sorted(span for block in self.blocks for span in _quotations(block)))
+
+    @property
+    def doi(self) -> str:
+        """The DOI on the first page, unless it cites a work there or the page has several."""
+        end = self.pages[1] if len(self.pages) > 1 else _FIRST_PAGE
+        found = set(dois(self.text[:end])) - {entry.doi for entry in self.entries}
+        return found.pop() if len(found) == 1 else ""
 
     def block_at(self, offset: int) -> Block | None:
         """The innermost block that holds the character at `offset`."""

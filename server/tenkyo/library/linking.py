@@ -1,0 +1,241 @@
+"""Which source is the text of which entry. A doubtful link is no link."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
+
+from rapidfuzz import fuzz
+
+from tenkyo.formats.decoding import read_text
+from tenkyo.formats.entry import Entry
+from tenkyo.language.folding import fold
+from tenkyo.language.prose import terms
+from tenkyo.library.bibliography import best_first
+from tenkyo.library.snapshot import Library
+from tenkyo.problems import Refused
+
+# A title page has a journal's name, the title and the authors within this many lines and characters.
+_OPENING_LINES = 15
+_OPENING_CHARACTERS = 3000
+# A shorter title (20 letters, or 7 Japanese characters) could be any heading, so it must open the text.
+_DISTINCTIVE_BYTES = 20
+# A title's own passage holds all of its terms, so it is among the first found.
+_CANDIDATES = 30
+# Two copies of a text, in different formats, open at least this much alike.
+_COPIES_RATIO = 80
+_COMPARED_CHARACTERS = 400
+
+_T = TypeVar("_T")
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_PUNCTUATION = re.compile(r"[.,:;?。、]|$")
+
+
+def squash(text: str) -> str:
+    """Letters and digits alone, which is what survives typesetting and retyping."""
+    return _NOT_LETTERS.sub("", fold(text).casefold())
+
+
+@dataclass(frozen=True, slots=True)
+class _Opening:
+    """The start of a source, squashed."""
+
+    text: str
+    line_ends: frozenset[int]
+
+    def is_titled(self, title: str) -> bool:
+        """Whether whole lines spell the title. A mention in a sentence is not one."""
+        starts = (0, *self.line_ends) if _is_distinctive(title) else (0,)
+        return any(self.text.startswith(title, at) and at + len(title) in self.line_ends for at in starts)
+
+
+class Links:
+    """Entries and sources, both ways. A title is looked up when asked for, since few entries are cited."""
+
+    def __init__(self, entries: Mapping[str, Entry], library: Library) -> None:
+        self._entries = entries
+        self._library = library
+        self._by_title: dict[str, tuple[Path, ...]] = {}
+        self._openings: dict[Path, _Opening] = {}
+        self._keys: dict[Path, tuple[str, ...]] = {}
+
+    def source(self, key: str) -> Path | None:
+        """The entry's text."""
+        return next(iter(self.copies(key)), None)
+
+    def copies(self, key: str) -> tuple[Path, ...]:
+        """Every file that is the entry's text, the best first."""
+        if key not in self._entries:
+            return ()
+        if key not in self._stated and key not in self._by_title:
+            self._by_title[key] = self._titled(self._entries[key])
+        return self._stated.get(key) or self._by_title[key]
+
+    def keys(self, path: Path) -> tuple[str, ...]:
+        """The entries whose text this source is."""
+        if path not in self._keys and path in self._library.sources:
+            unstated = [key for key in self._entries if key not in self._stated]
+            titled = (key for key in unstated if self._has_title(path, key) and path in self.copies(key))
+            self._keys[path] = (*self._stated_keys.get(path, ()), *titled)
+        return self._keys.get(path, ())
+
+    @cached_property
+    def _stated(self) -> dict[str, tuple[Path, ...]]:
+        """The links that need no reading: by `file` field, file name and DOI."""
+        sources = self._library.sources
+        wanting = [entry for entry in self._entries.values() if not any(f in sources for f in entry.files)]
+        stated = {key: tuple(f for f in entry.files if f in sources) for key, entry in self._entries.items()}
+        if wanting:
+            by_name = _grouped(sources, lambda path: _name(path.name))
+            by_stem = _grouped(sources, lambda path: _NOT_LETTERS.sub("", _name(path.stem)))
+            by_doi = _grouped(sources, lambda path: getattr(sources[path], "doi", ""))
+            rivals = _grouped(self._entries, lambda key: _NOT_LETTERS.sub("", _name(key)))
+            for entry in wanting:
+                stem = _NOT_LETTERS.sub("", _name(entry.key))
+                # The numbers of a typed list change, and say nothing of a file's name.
+                numbered = not stem or (stem.isdigit() and bool(entry.text))
+                named = [] if numbered else by_stem.get(stem, [])
+                if len(rivals[stem]) > 1 or len({path.stem for path in named}) > 1:
+                    named = [path for path in named if _name(path.stem) == _name(entry.key)]
+                doi_named = by_stem.get(_NOT_LETTERS.sub("", entry.doi), []) if entry.doi else []
+                stated[entry.key] = (
+                    _moved(entry, by_name)
+                    or self._one_text(named)
+                    or self._one_text((entry.doi and (by_doi.get(entry.doi) or doi_named)) or [])
+                )
+        return {key: paths for key, paths in stated.items() if paths}
+
+    @cached_property
+    def _stated_keys(self) -> dict[Path, list[str]]:
+        keys = defaultdict(list)
+        for key, paths in self._stated.items():
+            for path in paths:
+                keys[path].append(key)
+        return keys
+
+    @cached_property
+    def _titles(self) -> dict[str, list[str]]:
+        return {key: _possible_titles(entry) for key, entry in self._entries.items()}
+
+    @cached_property
+    def _by_declared_title(self) -> dict[str, list[Path]]:
+        sources = self._library.sources
+        return _grouped(
+            (path for path in sources if sources[path].title), lambda at: squash(sources[at].title)
+        )
+
+    def _titled(self, entry: Entry) -> tuple[Path, ...]:
+        titles = self._titles[entry.key]
+        if not titles:
+            return ()
+        weights = {term: self._library.weight(term) for term in terms(entry.title)}
+        found = (
+            {passage.path for _, passage in self._library.search(weights, _CANDIDATES)} if weights else set()
+        )
+        found.update(path for title in titles for path in self._by_declared_title.get(title, ()))
+        paths = [
+            path for path in sorted(found) if self._has_title(path, entry.key) and self._fits(path, entry)
+        ]
+        return self._one_text(paths) or self._one_text(
+            [path for path in paths if self._has_author(path, entry)]
+        )
+
+    def _has_title(self, path: Path, key: str) -> bool:
+        titles = self._titles[key]
+        declared = any(path in self._by_declared_title.get(title, ()) for title in titles)
+        return declared or any(
+            title in self._opening(path).text and self._opening(path).is_titled(title) for title in titles
+        )
+
+    def _has_author(self, path: Path, entry: Entry) -> bool:
+        page = self._opening(path).text + squash(" ".join(self._library.sources[path].authors))
+        parts = map(squash, re.split(r"[\s,]+", entry.authors[0])) if entry.authors else ()
+        return any(len(part) > 1 and part in page for part in parts)
+
+    def _fits(self, path: Path, entry: Entry) -> bool:
+        """A talk and its journal version share a title, and differ only in DOI, year or authors."""
+        doi = getattr(self._library.sources[path], "doi", "")
+        if doi and entry.doi and doi != entry.doi:
+            return False
+        page = self._opening(path).text
+        for key, titles in self._titles.items():
+            other = self._entries[key]
+            if key == entry.key or titles[:1] != self._titles[entry.key][:1]:
+                continue
+            if path not in self._stated.get(key, (path,)):
+                continue
+            if self._has_author(path, entry) and not self._has_author(path, other):
+                continue
+            if self._has_author(path, other) and not self._has_author(path, entry):
+                return False
+            if other.year != entry.year and (
+                key in self._stated or entry.year not in page or other.year in page
+            ):
+                return False
+        return True
+
+    def _one_text(self, paths: list[Path]) -> tuple[Path, ...]:
+        """The paths, if they are all copies of one text."""
+        if len({path.with_suffix("") for path in paths}) > 1:
+            first, *rest = (self._opening(path).text[:_COMPARED_CHARACTERS] for path in paths)
+            if any(fuzz.ratio(first, other) < _COPIES_RATIO for other in rest):
+                return ()
+        return best_first(paths)
+
+    def _opening(self, path: Path) -> _Opening:
+        if path not in self._openings:
+            try:
+                text = read_text(self._library.text_file(path))[:_OPENING_CHARACTERS]
+            except Refused:
+                text = ""
+            pages = self._library.sources[path].pages
+            lines = [*filter(None, map(squash, text[: pages[1] if pages[1:] else None].splitlines()))]
+            lines = lines[:_OPENING_LINES]
+            self._openings[path] = _Opening("".join(lines), frozenset(accumulate(map(len, lines))))
+        return self._openings[path]
+
+
+def _grouped(items: Iterable[_T], name: Callable[[_T], str]) -> dict[str, list[_T]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[name(item)].append(item)
+    return groups
+
+
+def _name(name: str) -> str:
+    """macOS stores kana decomposed, and Windows ignores letter case."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _moved(entry: Entry, by_name: Mapping[str, list[Path]]) -> tuple[Path, ...]:
+    """A path from another machine still ends in the same folder and name, as Zotero's storage does."""
+    found: list[Path] = []
+    for written in map(PurePosixPath, entry.attachments):
+        same_name = by_name.get(_name(written.name), [])
+        same_folder = [path for path in same_name if _name(path.parent.name) == _name(written.parent.name)]
+        # "Full Text.pdf" names anything. A bare name, or one with the year in it, names this work.
+        telling = len(written.parts) == 1 or (entry.year and entry.year in written.name)
+        candidates = same_folder or (same_name if telling else [])
+        if len(candidates) == 1 and candidates[0] not in found:
+            found += candidates
+    return best_first(found)
+
+
+def _is_distinctive(title: str) -> bool:
+    return len(title.encode(errors="replace")) >= _DISTINCTIVE_BYTES
+
+
+def _possible_titles(entry: Entry) -> list[str]:
+    """In a typed reference, the title's start is easier to tell than its end."""
+    titles = [squash(entry.title)]
+    text = unicodedata.normalize("NFKC", entry.text)
+    if entry.title and (start := text.find(entry.title)) >= 0:
+        ends = [end.start() for end in _PUNCTUATION.finditer(text, start)]
+        titles += filter(_is_distinctive, (squash(text[start:end]) for end in ends[:4]))
+    return [title for title in dict.fromkeys(titles) if title]
