@@ -1,12 +1,13 @@
 """`tenkyo.toml`, found upward from a draft."""
 
-import tomllib
+import os
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from tenkyo.formats.decoding import read_text
-from tenkyo.problems import Refused, problem
+from tenkyo.problems import Problem, Refused, problem
+from tenkyo.settings_files import read_table
 
 FILE_NAME = "tenkyo.toml"
 DEFAULT_LIBRARIES = ("references", "文献")
@@ -15,6 +16,7 @@ Sensitivity = Literal["low", "normal", "high"]
 
 _PATH_KEYS = ("library", "bibliography", "synonyms")
 _PATTERN_KEYS = ("own", "exclude")
+_KEYS = (*_PATH_KEYS, *_PATTERN_KEYS, "sensitivity")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,43 +33,74 @@ class Settings:
 
 def find_settings(folder: Path, workspace: Path | None = None) -> Settings:
     """The settings for drafts in `folder`, or `Refused`."""
-    folder = folder.resolve()
+    folder = locate(folder, ".")
     for root in (folder, *folder.parents):
-        if (root / FILE_NAME).is_file():
-            return _read(root / FILE_NAME)
-    for root in (folder, workspace.resolve() if workspace else folder):
-        if library := _default_library(root):
+        # Unlike pathlib's, these tests take a folder that can't be entered for an empty one.
+        if os.path.lexists(root / FILE_NAME):
+            return read_settings(root)
+        if os.path.lexists(misnamed := root / f"{FILE_NAME}.txt"):
+            raise Refused(problem(misnamed, "is not read under this name: remove the .txt at its end"))
+    for root in (folder, locate(workspace or folder, ".")):
+        if library := default_library(root):
             return Settings(root, library)
     return Settings(folder)
 
 
-def _default_library(root: Path) -> tuple[Path, ...]:
-    return tuple((root / name).resolve() for name in DEFAULT_LIBRARIES if (root / name).is_dir())
+def default_library(root: Path) -> tuple[Path, ...]:
+    # A link to a drive that is away still names the library, which is then reported as missing.
+    return tuple(
+        locate(root, name)
+        for name in DEFAULT_LIBRARIES
+        if os.path.lexists(root / name) and not os.path.isfile(root / name)  # noqa: PTH113
+    )
 
 
-def _read(file: Path) -> Settings:
-    try:
-        table = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise Refused(problem(file, "is not valid TOML: {cause}", cause=error)) from error
-    values: dict[str, Any] = {"library": _default_library(file.parent)}
-    for key, value in table.items():
+def locate(root: Path, name: str) -> Path:
+    """The real path that a project's file means by `name`."""
+    # pathlib's methods raise for an unknown ~user and for a loop of links.
+    return Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
+
+
+def spell(root: Path, path: Path) -> str:
+    """How a project's file names `path`: relative where it can be, so that the project can be shared."""
+    for base in (root, *root.parents[:-1][:1]):
+        if path.is_relative_to(base):
+            return Path(os.path.relpath(path, root)).as_posix()
+    return path.as_posix()
+
+
+def read_settings(root: Path) -> Settings:
+    file = root / FILE_NAME
+    values: dict[str, Any] = {"library": default_library(root)}
+    for key, value in read_table(file).items():
         if key in _PATH_KEYS:
-            names = _strings(file, key, value)
-            values[key] = tuple((file.parent / Path(name).expanduser()).resolve() for name in names)
+            values[key] = tuple(dict.fromkeys(locate(root, name) for name in _paths(file, key, value)))
         elif key in _PATTERN_KEYS:
-            values[key] = _strings(file, key, value)
+            values[key] = _paths(file, key, value)
         elif key != "sensitivity":
-            raise Refused(problem(file, "has an unknown setting: {key}", key=key))
-        elif value in get_args(Sensitivity):
-            values[key] = value
+            raise Refused(_unknown(file, key, value))
+        elif (level := str(value).strip().lower()) in get_args(Sensitivity):
+            values[key] = level
         else:
             raise Refused(problem(file, 'sensitivity must be "low", "normal" or "high"'))
-    return Settings(file.parent, **values)
+    return Settings(root, **values)
 
 
-def _strings(file: Path, key: str, value: object) -> tuple[str, ...]:
-    items = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str) for item in items):
+def _unknown(file: Path, key: str, value: object) -> Problem:
+    if isinstance(value, dict):
+        return problem(file, "has a section [{key}]: remove that line, as settings have no sections", key=key)
+    if close := get_close_matches(key.lower(), _KEYS, 1):
+        return problem(file, "has an unknown setting {key}: did you mean {known}?", key=key, known=close[0])
+    return problem(
+        file, "has an unknown setting {key}: the settings are {known}", key=key, known=", ".join(_KEYS)
+    )
+
+
+def _paths(file: Path, key: str, value: object) -> tuple[str, ...]:
+    items: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) and item.strip() for item in items):
         raise Refused(problem(file, "{key} must be a list of paths in quotation marks", key=key))
-    return tuple(items)
+    # "papers\new" is valid TOML, with a line break in it.
+    if any(min(item) < " " for item in items):
+        raise Refused(problem(file, "has a backslash in a path under {key}: write / in its place", key=key))
+    return tuple(item.strip().replace("\\", "/") for item in items)

@@ -1,55 +1,68 @@
-"""Reading sources into what the index holds, on every core."""
+"""Reading one source into what the index holds."""
 
-import multiprocessing
-import os
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tenkyo import formats
-from tenkyo.language.prose import terms
 from tenkyo.library.passages import pieces
 from tenkyo.library.sources import Source, Stamp
-from tenkyo.library.store import extracted_text_file
-from tenkyo.problems import Refused
-
-# Starting workers takes about as long as reading this much text.
-WORTH_WORKERS_BYTES = 1_000_000
+from tenkyo.problems import Problem, Refused, problem
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     source: Source
-    rows: list[tuple[int, bytes, str]]
+    rows: list[tuple[int, bytes, str]] = field(default_factory=list)
     """Each passage's start, masked text and terms."""
+    extracted: bytes = b""
+    """The text that an editor shows in place of the file."""
+    transient: bool = False
+    """Whether it failed for a reason that may pass while the file stays as it is."""
 
 
-def read_source(folder: Path, path: Path, stamp: Stamp) -> Reading:
+def failure(name: str, stamp: Stamp, reason: Problem, *, transient: bool = False) -> Reading:
+    return Reading(Source(name, stamp, problems=(replace(reason, path=Path(name)),)), transient=transient)
+
+
+def out_of_memory(name: str, stamp: Stamp) -> Reading:
+    return failure(name, stamp, problem(None, "needs too much memory to read"))
+
+
+def read_source(name: str, stamp: Stamp) -> Reading:
+    """Whatever goes wrong costs this file alone."""
     try:
-        document = formats.read(path)
+        return _read(Path(name), stamp)
     except Refused as refusal:
-        return Reading(Source(path, stamp, problems=(refusal.problem,)), [])
-    if formats.is_extracted(path):
-        file = extracted_text_file(folder, path)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(document.text.encode(errors="replace"))
+        return failure(name, stamp, refusal.problem, transient=_stems_from_system(refusal))
+    except MemoryError:
+        return out_of_memory(name, stamp)
+    except Exception as error:
+        # An exception's message may quote the source, so only its class is kept.
+        reason = problem(
+            None, "could not be read, through a fault in Tenkyo ({kind})", kind=type(error).__name__
+        )
+        return failure(name, stamp, reason, transient=isinstance(error, OSError | ImportError))
+
+
+def _stems_from_system(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, OSError) or _stems_from_system(error.__cause__))
+
+
+def _read(path: Path, stamp: Stamp) -> Reading:
+    # A process that leaves the reading to workers need not load the analysers.
+    from tenkyo.language.prose import terms
+
+    document = formats.read(path)
     rows = [
         (piece.start, piece.masked.encode(errors="replace"), " ".join(found))
         for piece in pieces(document)
         if (found := terms(piece.masked))
     ]
-    return Reading(Source(path, stamp, document.title, document.authors, document.pages, (), len(rows)), rows)
-
-
-def read_sources(folder: Path, stamps: Mapping[Path, Stamp]) -> Iterator[Reading]:
-    read = partial(read_source, folder)
-    if sum(size for size, _ in stamps.values()) < WORTH_WORKERS_BYTES:
-        yield from map(read, stamps, stamps.values())
-        return
-    pool = ProcessPoolExecutor(os.cpu_count(), multiprocessing.get_context("spawn"))
-    try:
-        yield from pool.map(read, stamps, stamps.values(), chunksize=4)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    problems = tuple(replace(unread, path=path) for unread in document.unread)
+    if not rows and not problems:
+        problems = (problem(path, "has no prose"),)
+    text = document.text.encode(errors="replace") if rows and formats.is_extracted(path) else b""
+    source = Source(
+        str(path), stamp, document.title, document.authors, document.pages, problems, len(rows), len(text)
+    )
+    return Reading(source, rows, text)

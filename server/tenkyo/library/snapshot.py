@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from tenkyo.findings import Excerpt
 from tenkyo.language.background import rarity
 from tenkyo.language.words import term_key
 from tenkyo.library import store
+from tenkyo.library.integrity import Searcher
 from tenkyo.library.passages import Passage
 from tenkyo.library.sources import Source, source_id
 from tenkyo.problems import Problem
@@ -38,23 +39,32 @@ class Library:
     def __init__(
         self,
         folder: Path,
-        searcher: tantivy.Searcher,
-        sources: Mapping[Path, Source],
+        searcher: Searcher,
+        sources: Collection[Source],
         problems: Iterable[Problem],
+        links: Mapping[str, str],
     ) -> None:
         self._folder = folder
         self._searcher = searcher
-        self.sources = {
-            path: source for path, source in sorted(sources.items(), key=_name) if source.passages
-        }
+        self._readable = sorted(source for source in sources if source.passages)
         self.skipped = tuple(
-            sorted((*problems, *(p for s in sources.values() for p in s.problems)), key=lambda p: str(p.path))
+            sorted((*problems, *(p for s in sources for p in s.problems)), key=lambda p: str(p.path))
         )
-        self.size = sum(source.passages for source in sources.values())
+        self.size = sum(source.passages for source in sources)
         """The number of passages."""
-        self._paths = {source_id(path): path for path in self.sources}
+        self.links = links
+        """The real path of each source that is reached through a link, by the source's name."""
         self._counts: dict[str, int] = {}
         self._weights: dict[str, float] = {}
+
+    @cached_property
+    def sources(self) -> Mapping[Path, Source]:
+        """The files that have prose, in the order of their names."""
+        return {source.path: source for source in self._readable}
+
+    @cached_property
+    def _paths(self) -> dict[int, Path]:
+        return {source_id(source.name): path for path, source in self.sources.items()}
 
     def count(self, term: str) -> int:
         """How many passages hold the term."""
@@ -114,10 +124,6 @@ def excerpt(
     span = span or Span(passage.start, passage.end)
     masked = span.shifted(-passage.start).of(passage.masked)
     return Excerpt(passage.path, span, masked, tuple(marks), bisect_right(pages, span.start) or None)
-
-
-def _name(item: tuple[Path, Source]) -> str:
-    return str(item[0])
 
 
 def _holds(term: str) -> Query:

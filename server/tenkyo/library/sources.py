@@ -1,21 +1,20 @@
-"""Which files make up a library."""
+"""What a library is made of."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
-from tenkyo.formats import SOURCE_SUFFIXES
-from tenkyo.problems import Problem, Refused, problem
+from tenkyo.problems import Problem
 
-Stamp = tuple[int, int]
-"""A file's size and time of change."""
+Stamp = tuple[int, ...]
+"""A file's size, its time of change, and that of its status, which copying with old dates can't keep."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """What one index covers."""
+    """What one index covers. The paths are real and absolute."""
 
     roots: tuple[Path, ...]
     """Folders or files."""
@@ -28,9 +27,9 @@ class Scope:
         return bool(self.roots or self.linked)
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
-    path: Path
+class Source(NamedTuple):
+    name: str
+    """The whole path. Making a `Path` for each of many thousand files would take longer than finding them."""
     stamp: Stamp
     title: str = ""
     authors: tuple[str, ...] = ()
@@ -38,39 +37,17 @@ class Source:
     problems: tuple[Problem, ...] = ()
     """Why the file, or a part of it, was not read."""
     passages: int = 0
+    extracted_bytes: int = 0
+    """The size of the text that the cache holds for it."""
+
+    @property
+    def path(self) -> Path:
+        return Path(self.name)
 
 
-def source_id(path: Path) -> int:
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def source_id(path: Path | str) -> int:
     return int.from_bytes(blake2b(os.fsencode(path), digest_size=7).digest())
-
-
-def scan(scope: Scope) -> tuple[dict[Path, Stamp], list[Problem]]:
-    """The library's files as they are now, and the folders that could not be listed."""
-    stamps: dict[Path, Stamp] = {}
-    problems: list[Problem] = []
-    for root in scope.roots:
-        if not root.exists():
-            raise Refused(problem(root, "this library does not exist"))
-    for root in (*scope.roots, *sorted(scope.linked)):
-        for path in _files(root, problems):
-            try:
-                status = path.stat()
-            except OSError as error:
-                problems.append(problem(path, "could not be read: {cause}", cause=error.strerror))
-            else:
-                stamps[path] = (status.st_size, status.st_mtime_ns)
-    return stamps, problems
-
-
-def _files(root: Path, problems: list[Problem]) -> Iterator[Path]:
-    if not root.is_dir():
-        yield root
-        return
-
-    def unreadable(error: OSError) -> None:
-        problems.append(problem(Path(error.filename), "could not be read: {cause}", cause=error.strerror))
-
-    for folder, folders, names in os.walk(root, onerror=unreadable):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = (Path(folder, name) for name in names if not name.startswith((".", "~$")))
-        yield from (path for path in paths if path.suffix.lower() in SOURCE_SUFFIXES)

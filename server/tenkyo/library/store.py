@@ -2,18 +2,17 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable
+from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
-import platformdirs
 import tantivy
 
+from tenkyo.library.cache import cache_folder as cache_folder
 from tenkyo.library.sources import Scope, Source, source_id
 from tenkyo.problems import Problem
-
-# Raise this when the schema, a format's reader or the analysis changes what is indexed.
-FORMAT = 1
 
 # The list of sources is a document of the index, so that one commit changes it and the passages together.
 MANIFEST_ID = 0
@@ -27,22 +26,31 @@ SCHEMA = (
     .build()
 )
 
+# With four bytes to a character, this leaves room for ".txt" within the 255 bytes that a name may have.
+_LONGEST_NAME = 60
+
+
+@cache
+def analysis_version() -> bytes:
+    return b"2"
+
 
 def index_folder(scope: Scope) -> Path:
-    cache = os.environ.get("TENKYO_CACHE_DIR") or platformdirs.user_cache_path("tenkyo", appauthor=False)
-    names = b"\0".join(sorted(map(os.fsencode, {*scope.roots, *scope.bibliographies})))
-    return Path(cache).resolve() / f"index-{FORMAT}-{blake2b(names, digest_size=8).hexdigest()}"
+    """Two versions of Tenkyo on one machine each keep their own index."""
+    # Drafts whose bibliographies point to nothing outside the roots share an index.
+    paths = {*scope.roots, *(scope.bibliographies if scope.linked else ())}
+    names = b"\0".join([analysis_version(), *sorted(map(os.fsencode, paths))])
+    return cache_folder() / f"index-{blake2b(names, digest_size=8).hexdigest()}"
 
 
 def extracted_text_file(folder: Path, source: Path) -> Path:
-    return folder / "texts" / f"{source_id(source):x}" / f"{source.name}.txt"
+    return folder / "texts" / f"{source_id(source):x}" / f"{source.name[-_LONGEST_NAME:]}.txt"
 
 
-def open_index(folder: Path) -> tantivy.Index:
-    (folder / "terms").mkdir(parents=True, exist_ok=True)
-    index = tantivy.Index(SCHEMA, str(folder / "terms"))
-    index.config_reader("manual")
-    return index
+def remove_other_texts(folder: Path, sources: Iterable[Source]) -> None:
+    kept = {extracted_text_file(folder, source.path).parent for source in sources if source.extracted_bytes}
+    for stale in set(folder.glob("texts/*")) - kept:
+        shutil.rmtree(stale, ignore_errors=True)
 
 
 def of_source(number: int) -> tantivy.Query:
@@ -59,30 +67,20 @@ def record(source: int, start: int, masked: bytes, terms: str) -> tantivy.Docume
 
 
 def manifest_record(sources: Iterable[Source]) -> tantivy.Document:
-    rows = [
-        (
-            str(s.path),
-            s.stamp,
-            s.title,
-            s.authors,
-            s.pages,
-            [(p.reason, p.facts) for p in s.problems],
-            s.passages,
-        )
-        for s in sources
-    ]
-    return record(MANIFEST_ID, 0, json.dumps(rows).encode(), "")
+    rows = json.dumps(list(sources), default=lambda problem: (problem.reason, problem.facts))
+    return record(MANIFEST_ID, 0, rows.encode(), "")
 
 
-def read_manifest(searcher: tantivy.Searcher) -> dict[Path, Source]:
+def read_manifest(searcher: tantivy.Searcher) -> dict[str, Source]:
+    """The sources by name. Raises `ValueError` if they don't agree with the passages."""
+    hits = searcher.search(of_source(MANIFEST_ID), 1).hits
+    rows = json.loads(searcher.doc(hits[0][1])["masked"][0]) if hits else []
     sources = {}
-    for _, address in searcher.search(of_source(MANIFEST_ID), 1).hits:
-        for name, stamp, title, authors, pages, reasons, passages in json.loads(
-            searcher.doc(address)["masked"][0]
-        ):
-            path = Path(name)
-            problems = tuple(Problem(path, reason, tuple(map(tuple, facts))) for reason, facts in reasons)
-            sources[path] = Source(
-                path, tuple(stamp), title, tuple(authors), tuple(pages), problems, passages
-            )
+    for name, stamp, title, authors, pages, reasons, passages, size in rows:
+        problems = [Problem(Path(name), reason, tuple(map(tuple, facts))) for reason, facts in reasons]
+        sources[name] = Source(
+            name, tuple(stamp), title, tuple(authors), tuple(pages), tuple(problems), passages, size
+        )
+    if searcher.num_docs != len(hits) + sum(source.passages for source in sources.values()):
+        raise ValueError("passages are missing")
     return sources

@@ -1,0 +1,150 @@
+"""Opening an index only if it is sound, and starting afresh if it is not.
+
+tantivy writes a checksum into each file but never looks at it, so a damaged file would give wrong results.
+"""
+
+import json
+import shutil
+import struct
+import time
+import zlib
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tantivy
+
+from tenkyo.library import store
+from tenkyo.library.sources import Source, source_id, stamp_of
+from tenkyo.problems import Refused, problem
+
+# A file whose stamp is unchanged is taken on trust for this long. A failing disk changes no stamps.
+TRUSTED_SECONDS = 24 * 3600
+
+_VERIFIED = "verified.json"
+_SEGMENT_PARTS = ("idx", "pos", "term", "store", "fast", "fieldnorm")
+# A file ends in JSON with its checksum, the length of that JSON, and a magic number.
+_TAIL = struct.Struct("<II")
+_CHUNK_BYTES = 1 << 20
+
+_Result = TypeVar("_Result")
+
+
+class Damaged(Refused):
+    """The index was damaged while it was open. Opening the library again rebuilds it."""
+
+
+def is_failure(error: BaseException) -> bool:
+    """Whether this is how tantivy fails. Its panics have no importable class and are not `Exception`s."""
+    return isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException"
+
+
+def open_index(folder: Path) -> tuple[tantivy.Index, dict[str, Source]]:
+    """The index in `folder` and its sources, both empty if it was damaged. The caller holds the lock."""
+    # Windows can't delete what another process has mapped, so each fresh start gets a folder of its own.
+    generations = sorted(folder.glob("terms-" + "[0-9]" * 6))
+    for old in generations[:-1]:
+        shutil.rmtree(old, ignore_errors=True)
+    if generations:
+        try:
+            _verify(generations[-1])
+            index = _open(generations[-1])
+            return index, store.read_manifest(index.searcher())
+        except BaseException as error:
+            if not (is_failure(error) or isinstance(error, LookupError | TypeError | struct.error)):
+                raise
+    fresh = folder / f"terms-{int(generations[-1].name[-6:]) + 1 if generations else 0:06}"
+    fresh.mkdir()
+    for old in generations[-1:]:
+        shutil.rmtree(old, ignore_errors=True)
+    return _open(fresh), {}
+
+
+def _open(generation: Path) -> tantivy.Index:
+    index = tantivy.Index(store.SCHEMA, str(generation))
+    index.config_reader("manual")
+    return index
+
+
+def _live_files(generation: Path) -> list[str]:
+    names = []
+    for segment in json.loads((generation / "meta.json").read_bytes())["segments"]:
+        deletes = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
+        stem = str(segment["segment_id"]).replace("-", "")
+        names += [f"{stem}.{part}" for part in (*_SEGMENT_PARTS, *deletes)]
+    return names
+
+
+def _verify(generation: Path) -> None:
+    record = generation.parent / _VERIFIED
+    trusted: Any = None
+    with suppress(OSError, ValueError):
+        if abs(time.time() - record.stat().st_mtime) < TRUSTED_SECONDS:
+            trusted = json.loads(record.read_bytes())
+    live = [[name, *stamp_of((generation / name).stat())] for name in _live_files(generation)]
+    if unproven := [entry for entry in live if not isinstance(trusted, list) or entry not in trusted]:
+        for name, *_ in unproven:
+            _check_sum(generation / str(name))
+        # A full disk is no reason to distrust the index.
+        with suppress(OSError):
+            record.write_text(json.dumps(live))
+
+
+def _check_sum(file: Path) -> None:
+    with file.open("rb") as stream:
+        stream.seek(-_TAIL.size, 2)
+        length, _ = _TAIL.unpack(stream.read())
+        size = stream.seek(-_TAIL.size - length, 2)
+        expected = json.loads(stream.read(length))["crc"]
+        stream.seek(0)
+        found = 0
+        for start in range(0, size, _CHUNK_BYTES):
+            found = zlib.crc32(stream.read(min(_CHUNK_BYTES, size - start)), found)
+    if found != expected:
+        raise ValueError(f"{file.name} is damaged")
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove what an interrupted run wrote. It takes room, and tantivy refuses to write a name twice."""
+    generation = max(folder.glob("terms-" + "[0-9]" * 6))
+    kept = {*_live_files(generation), "meta.json", ".managed.json"}
+    for file in generation.iterdir():
+        if file.name not in kept and file.suffix != ".lock":
+            with suppress(OSError):
+                file.unlink()
+
+
+class Searcher:
+    """tantivy's searcher, blind to the sources that are away, and raising `Damaged` when it fails."""
+
+    def __init__(self, folder: Path, searcher: tantivy.Searcher, away: Collection[str]) -> None:
+        self._folder = folder
+        self._searcher = searcher
+        self._away = away and tantivy.Query.term_set_query(store.SCHEMA, "source", list(map(source_id, away)))
+
+    def search(self, query: tantivy.Query, limit: int, count: bool = True) -> tantivy.SearchResult:
+        if isinstance(self._away, tantivy.Query):
+            query = query.and_must_not_match(self._away)
+        return self._guarded(self._searcher.search, query, limit, count)
+
+    def doc(self, address: tantivy.DocAddress) -> tantivy.Document:
+        return self._guarded(self._searcher.doc, address)
+
+    def doc_freq(self, field: str, term: str) -> int:
+        """An upper bound, which counts deleted passages and those that are away."""
+        return self._guarded(self._searcher.doc_freq, field, term)
+
+    def damaged(self) -> Damaged:
+        """Have the next opening check every file."""
+        with suppress(OSError):
+            (self._folder / _VERIFIED).unlink()
+        return Damaged(problem(self._folder, "is a damaged index: it will be rebuilt at the next check"))
+
+    def _guarded(self, call: Callable[..., _Result], *arguments: object) -> _Result:
+        try:
+            return call(*arguments)
+        except BaseException as error:
+            if is_failure(error):
+                raise self.damaged() from error
+            raise
