@@ -43,8 +43,10 @@ _NOT_PROSE = re.compile(rf"[⟦{_MARKS}](?:(?<=⟦)[^⟦⟧]*⟧|(?<!⟦)(?<![\d
 _ANCHOR = re.compile(NOTE_MARK)
 
 _PLACEHOLDER_TITLE = re.compile(
-    r"""^Microsoft\ (Word|PowerPoint) | \.(docx?|dvi|tex|pdf|indd|qx[dp]|rtf|txt|odt|jtd|html?|e?ps|pptx?|xlsx?|mcd|pwd)$
-    | ^(untitled|無題|名称未設定|タイトルなし|(word\ )?document|文書|title|タイトル|slide|スライド|unknown)[-\ \d]*$
+    r"""^Microsoft\ (Word|PowerPoint)
+    | \.(docx?|dvi|tex|pdf|indd|qx[dp]|rtf|txt|odt|jtd|html?|e?ps|pptx?|xlsx?|mcd|pwd)$
+    | ^(untitled|無題|名称未設定|タイトルなし|(word\ )?document|文書|title|タイトル
+       |slide|スライド|unknown)[-\ \d]*$
     | ^[\W\d_]*$ | ^<[0-9a-f]{8} | ^[a-z]:\\ | ^(?=.*[_\d])[!-~]+$ | \ufffd""",
     re.VERBOSE | re.IGNORECASE,
 )

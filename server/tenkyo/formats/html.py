@@ -19,9 +19,9 @@ DEEPEST_HTML = 2000
 MOST_TAGS = 3_000_000
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
-_NEED_NO_END = re.compile(
-    "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr|a|p|li|d[dt]|r[bpt]|t[dhr]|option"
-)
+_VOID = frozenset({"area", "br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"})
+# These need no end tag, and they close the inline elements that were left open.
+_END_BY_THEMSELVES = frozenset({"a", "p", "li", "dd", "dt", "rt", "rp", "td", "th", "tr", "option"})
 _RAW_TEXT = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)", re.S | re.I)
 # XHTML's <title/> would swallow the rest of the page in an HTML parser.
 _SELF_CLOSED = re.compile(r"<(?!br\b)([a-z][a-z0-9]*+)(\s[^<>]*+(?<=[\s\"']/)|/)>")
@@ -46,20 +46,27 @@ _WRAPPED = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+[\r\n\u2028][ \t\r\n]*+(?=[{UNS
 _PARAGRAPH_END = re.compile(r"\u2028(?:(?<=[。．.!?！？」』].)|[ \t\r\n]*+[\u2028\u3000])")
 
 
+def _depths(markup: str) -> Iterator[int]:
+    """Roughly how many elements are open at each tag, found in linear time."""
+    blocks: Counter[str] = Counter()
+    inline = 0
+    for tag in _TAG.finditer(_RAW_TEXT.sub("", markup)):
+        name, step = tag[2].lower(), -1 if tag[1] else 1
+        if name in _END_BY_THEMSELVES:
+            inline = 0
+        elif name in _BLOCKS and name not in _VOID:
+            blocks[name] = max(0, blocks[name] + step)
+        elif name not in _VOID:
+            inline = max(0, inline + step)
+        yield blocks.total() + inline
+
+
 def parse(path: Path, markup: str) -> LexborHTMLParser:
     if markup.count("<") > MOST_TAGS:
         raise Refused(problem(path, "has more than {limit} tags", limit=f"{MOST_TAGS:,}"))
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
-    unclosed: Counter[str] = Counter()
-    depth = 0
-    for tag in _TAG.finditer(_RAW_TEXT.sub("", markup)):
-        name = tag[2].lower()
-        if not _NEED_NO_END.fullmatch(name) and (unclosed[name] or not tag[1]):
-            step = -1 if tag[1] else 1
-            unclosed[name] += step
-            depth += step
-            if depth > DEEPEST_HTML:
-                raise Refused(problem(path, "is nested more than {limit} levels deep", limit=DEEPEST_HTML))
+    if any(depth > DEEPEST_HTML for depth in _depths(markup)):
+        raise Refused(problem(path, "is nested more than {limit} levels deep", limit=DEEPEST_HTML))
     return LexborHTMLParser(markup, scripting=True)
 
 

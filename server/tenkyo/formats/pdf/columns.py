@@ -35,7 +35,7 @@ def _gutter(parts: list[Line]) -> float | None:
         before, after = right <= x, left >= x
         across = np.sort(y[~before & ~after])
         # Lines are side by side only if no line across the gutter comes between them.
-        bands = np.searchsorted(across, y)
+        bands = across.searchsorted(np.asarray(y))
         filled = np.array([np.bincount(bands[side], minlength=len(across) + 1) for side in (before, after)])
         score = (int(filled.min(axis=0)[filled.sum(axis=0) >= _FEWEST_LINES].sum()), -len(across))
         if score[0] and score > best_score:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
-from tenkyo.formats.pdf.lines import Line
+from tenkyo.formats.pdf.lines import Line, usual_size
 
 # A journal's foot may hold its name, a copyright line and a download stamp.
 _MOST_ROWS = 3
@@ -15,6 +15,8 @@ _NEARBY_PAGES = 4
 _DRIFT = 6
 # Furniture stands further from the text than the text's lines stand from each other.
 _CLEARANCE = 0.8
+# Larger type is a heading, which may also stand at the top of a page with the next number in it.
+_LARGEST_TYPE = 1.15
 _FEWEST_LINE_NUMBERS = 10
 
 _PAGE_NUMBER = re.compile(
@@ -77,6 +79,9 @@ def _without_line_numbers(page: list[Line]) -> list[Line]:
 
 
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+    if not any(pages):
+        return pages
+    largest = _LARGEST_TYPE * usual_size(line for page in pages for line in page)
     edges = [(_edge_rows(page, True), _edge_rows(page, False)) for page in pages]
     seen: defaultdict[tuple[Hashable, int], list[float]] = defaultdict(list)
     for number, (head, foot) in enumerate(edges):
@@ -85,7 +90,9 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
                 seen[signature, number].append(row[0].top)
 
     def is_furniture(row: list[Line], number: int) -> bool:
-        return bool(_PAGE_NUMBER.fullmatch("".join(_text(row).split()))) or any(
+        if _PAGE_NUMBER.fullmatch("".join(_text(row).split())):
+            return True
+        return min(line.size for line in row) <= largest and any(
             abs(top - row[0].top) < _DRIFT
             for signature in _signatures(row, number)
             for other in range(number - _NEARBY_PAGES, number + _NEARBY_PAGES + 1)

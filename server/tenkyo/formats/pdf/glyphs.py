@@ -88,8 +88,9 @@ def read_glyphs(textpage: Any, count: int) -> Glyphs:
     return Glyphs(codes.tobytes().decode("utf-32-le", "surrogatepass"), inked, boxes)
 
 
-def _directions(boxes: Floats) -> NDArray[np.intp]:
-    """Which way the text moves at each character. Vertical Japanese and a page on its side are alike in this."""
+def _directions(glyphs: Glyphs) -> NDArray[np.intp]:
+    """Which way the text moves at each character. Vertical Japanese is like a page on its side."""
+    boxes = glyphs.boxes
     step = np.diff(boxes[:, :2] + boxes[:, 2:], axis=0) / 2
     dx, dy = step.T
     reach = (boxes[1:, 2:] - boxes[1:, :2]).max(axis=1)
@@ -105,7 +106,9 @@ def _directions(boxes: Floats) -> NDArray[np.intp]:
     travelled = np.diff(np.concatenate(([0], np.cumsum(along / np.maximum(reach, 0.1))))[edges])
     turned = (heading[edges[:-1]] != main) & (travelled >= _SHORTEST_TURN)
     for start, end in zip(edges[:-1][turned], edges[1:][turned], strict=True):
-        directions[start : end + 1] = heading[start]
+        # Digits one under another are line numbers, or a table's column.
+        if not "".join(glyphs.text[glyphs.inked[start] : glyphs.inked[end]].split()).isdecimal():
+            directions[start : end + 1] = heading[start]
     return directions
 
 
@@ -129,7 +132,7 @@ def _plain(text: str) -> str:
 def runs(textpage: Any, glyphs: Glyphs) -> Iterator[Run]:
     if not len(glyphs.inked):
         return
-    directions = _directions(glyphs.boxes)
+    directions = _directions(glyphs)
     left, top, right, bottom = _turned(glyphs.boxes, directions).T
     thickness = np.maximum(bottom - top, 0.1)
     em = np.minimum(thickness[1:], thickness[:-1])

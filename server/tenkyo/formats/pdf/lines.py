@@ -1,6 +1,7 @@
 """Runs into lines, without ruby."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,10 @@ _READING = re.compile(r"[ぁ-ゖァ-ヺー・ゝゞ﹅﹆•●、\s]+")
 # Typesetters put thin space around Latin words in Japanese, which the writer did not type.
 _SET_SPACE = re.compile(f" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))")
 _WIDE_SPACE = "\u2003"
+_EMPHASIS_DOT = re.compile(f"[˙\u0307](?:(?<=[{UNSPACED}].)|(?=[{UNSPACED}]))")
+# TeX's classic fonts draw an accent and its letter apart.
+_ACCENTS = dict(zip("¨´ˆ˜ˇ¯˚", "\u0308\u0301\u0302\u0303\u030c\u0304\u030a", strict=True))
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([AEIOUYNCSZaeiouyncszrı])")
 
 
 @dataclass(slots=True, eq=False)
@@ -122,7 +127,14 @@ def rows(parts: Iterable[Line]) -> list[Line]:
     ]
 
 
+def _composed(match: re.Match[str]) -> str:
+    letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
+    return letter if len(letter) == 1 else match[0]
+
+
 def wording(line: Line) -> str:
     """The line's text as its writer typed it."""
-    text = re.sub(f" *{_WIDE_SPACE}", _WIDE_SPACE, line.text) if _WIDE_SPACE in line.text else line.text
-    return tidy(text if text.isascii() else _SET_SPACE.sub("", text.replace("  ", " ")))
+    if line.text.isascii():
+        return tidy(line.text)
+    text = _SET_SPACE.sub("", line.text.replace("  ", " "))
+    return tidy(_ACCENTED.sub(_composed, _EMPHASIS_DOT.sub("", text)))

@@ -19,7 +19,7 @@ def _is_heading(piece: Piece, body_size: float) -> bool:
     return larger and len(piece.lines) <= _MOST_LINES_OF_A_HEADING and not piece.finished
 
 
-def _sequel(found: list[Piece], number: int, taken: set[int]) -> int | None:
+def _sequel(found: list[Piece], number: int, taken: set[int], body_size: float) -> int | None:
     """Which later piece goes on with this one."""
     piece = found[number]
     # What follows a finished sentence is taken for a new paragraph: little is lost if it isn't one.
@@ -33,7 +33,9 @@ def _sequel(found: list[Piece], number: int, taken: set[int]) -> int | None:
         # A table's cell may be full too, but it is narrower and has one line.
         filled = other.starts_full and (len(other.lines) > 1 or other.width > _SAME_MEASURE * piece.width)
         if alike and later not in taken and not other.aside and (other.finished or filled):
-            return None if other.indented and len(other.lines) > 1 else later
+            opens = (other.indented and len(other.lines) > 1) or _is_heading(found[later - 1], body_size)
+            stray = len(piece.lines) == 1 and piece.width < other.width / 2
+            return None if opens or stray else later
     return None
 
 
@@ -44,7 +46,7 @@ def _chains(found: list[Piece], body_size: float) -> list[list[Piece]]:
         if first not in taken:
             chain = [first]
             runs_on = not piece.aside and not _is_heading(piece, body_size)
-            while runs_on and (sequel := _sequel(found, chain[-1], taken)):
+            while runs_on and (sequel := _sequel(found, chain[-1], taken, body_size)):
                 chain.append(sequel)
                 taken.add(sequel)
             chains.append([found[number] for number in chain])

@@ -28,7 +28,8 @@ _NEIGHBOURS = 2
 _SENTENCE_END = re.compile(r"[。．.!?！？」』][）)\"”’⁰¹²³⁴-⁹⁾﹡]*$")
 _LEADER = re.compile(r"(?:[.．・…·] ?){5}\d{1,4}$")
 _CAPTION_OR_NOTE = re.compile(
-    r"(?:図|表|写真|Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Algorithm) ?\d+(?:[.-]\d+)*+(?:[\s:：]|[.．]\D|$)"
+    r"(?:図|表|写真|Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Algorithm) ?"
+    r"\d+(?:[.-]\d+)*+(?:[\s:：]|[.．]\D|$|(?!中|参照)[一-鿿ァ-ヺ「A-Z])"
     r"|[*∗†‡※]|注 ?[\d:：)）]"
 )
 _ITEM = re.compile(
@@ -78,11 +79,18 @@ def _is_wide(line: Line) -> bool:
     return line.right - line.left >= NARROWEST_COLUMN * line.size and not line.tabular
 
 
+def _right_margin(lines: list[Line]) -> float:
+    """A few lines may stick out into the margin, but no two of them end at the same place."""
+    wide = sorted(filter(_is_wide, lines), key=lambda line: -line.right)
+    shared = (
+        a.right for a, b in pairwise(wide[len(wide) // 10 :]) if a.right - b.right < _LONG_WORD * a.size
+    )
+    return next(shared, wide[0].right if wide else 0)
+
+
 def _fullness(lines: list[Line], texts: list[str]) -> Iterator[bool]:
     """For each line, whether it ends because nothing more would fit."""
-    rights = sorted(line.right for line in lines if _is_wide(line))
-    # A few lines may stick out into the margin.
-    margin = rights[len(rights) * 9 // 10] if rights else 0
+    margin = _right_margin(lines)
     for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
         if not _is_wide(line) or _has_leader(text):
             yield False
@@ -130,7 +138,8 @@ def _firsts(lines: list[Line], texts: list[str], full: list[bool]) -> Iterator[i
             starts = not full[number - 1] or space > _PARAGRAPH_SPACE or moved or bool(_ITEM.match(text))
         elif full[number - 1]:
             opens = line.marked or _ITEM.match(text) or _CAPTION_OR_NOTE.match(text)
-            starts = bool(opens) and (space > _PARAGRAPH_SPACE or (shift < -_INDENT and number > first + 1))
+            outdented = shift < -_INDENT and (number > first + 1 or bool(_ITEM.match(texts[first])))
+            starts = bool(opens) and (space > _PARAGRAPH_SPACE or outdented)
         else:
             # A line that was broken by hand, or beside a figure, goes on if it ends in mid-sentence.
             unfinished = texts[number - 1][-1] in "、，,-" or _LOWER_CASE.match(text)

@@ -49,5 +49,5 @@ def line_before(line: str, following: str, known: set[str]) -> str:
         head, tail = _BROKEN.search(line[-_LONGEST_WORD:]), _WORD.match(following)
         if head and tail and not _keeps_hyphen(head[1], tail[0].partition("-")[0], known):
             return line[:-1]
-    closed_up = line[-1] in "-‐–—/" and line[-2:-1] != " "
+    closed_up = (line[-1] in "-‐–—/" and line[-2:-1] != " ") or following.startswith("//")
     return line if closed_up or _UNSPACED.match(line[-1]) or _UNSPACED.match(following) else line + " "
