@@ -1,13 +1,25 @@
 """The one check that every front runs."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
+from tenkyo.citations.attribution import attribute
+from tenkyo.citations.references import References, find_references, link
 from tenkyo.findings import Finding, Match, Report
 from tenkyo.formats.document import Document
+from tenkyo.language.thesaurus import load_thesaurus
+from tenkyo.language.words import Word
+from tenkyo.library.exclusion import Exclusion, exclusion
+from tenkyo.library.passages import pieces
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Checkpoint, keep_going
+from tenkyo.reuse.decision import THRESHOLDS
+from tenkyo.reuse.distance import distance
+from tenkyo.reuse.finder import ReuseMemo, Search, find_in_library, find_in_source, paragraphs, side_of
+from tenkyo.reuse.side import Side
 from tenkyo.settings import Settings
 
 
@@ -17,18 +29,26 @@ class Draft:
     """Resolved; None for an untitled buffer."""
     document: Document
     settings: Settings
+    references: References
 
     @property
     def scope(self) -> Scope:
         """The library to open for this draft. It is false when there is none."""
-        return Scope(self.settings.library)
+        roots = self.settings.library
+        linked = frozenset(f for f in self.references.files if not any(map(f.is_relative_to, roots)))
+        return Scope(roots, linked, self.references.bibliographies if linked else ())
+
+    def exclusion(self, library: Library) -> Exclusion:
+        """Which of the library's files are this draft itself, or the writer's own."""
+        files = [self.path, *sorted(self.references.chapters - {self.path})] if self.path else []
+        return exclusion(library, self.settings, files)
 
 
 @dataclass(slots=True)
 class Memo:
     """What one draft's checks remember, so that an edit costs about one paragraph. It never changes a result."""
 
-    reuse: dict[object, object] = field(default_factory=dict)
+    reuse: ReuseMemo = field(default_factory=ReuseMemo)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +58,51 @@ class Comparison:
     findings: tuple[Finding, ...]
 
 
-def open_draft(path: Path | None, document: Document, settings: Settings) -> Draft:
-    """Gather what the draft refers to, or raise `Refused`."""
-    return Draft(path, document, settings)
+def open_draft(
+    path: Path | None, document: Document, settings: Settings, within: Path | None = None
+) -> Draft:
+    """Gather what the draft refers to. No path that it names is followed out of `within`."""
+    return Draft(path, document, settings, find_references(path, document, settings, within))
 
 
-def _finding(match: Match) -> Finding:
-    return Finding(f"reuse/{match.closeness}", "warning", match.span, match)
+def check(
+    draft: Draft, library: Library, memo: Memo | None = None, checkpoint: Checkpoint = keep_going
+) -> Report:
+    """Check a draft against a library, which may be empty, or raise `Refused` or `Cancelled`."""
+    memo = memo or Memo()
+    document, settings = draft.document, draft.settings
+    excluded = draft.exclusion(library)
+    search = Search(library, excluded.hidden, load_thesaurus(settings.synonyms))
+    matches = find_in_library(document, search, THRESHOLDS[settings.sensitivity], memo.reuse, checkpoint)
+    links = link(draft.references, library)
+    borrowed = [match for match in matches if not _is_own(match, excluded.own)]
+    findings = [*attribute(document, borrowed, draft.references, links), *_own_work(matches, excluded.own)]
+    findings.sort(key=lambda finding: (finding.span, finding.code))
+    return Report(tuple(findings), (), tuple(matches), (*document.unread, *draft.references.problems))
+
+
+def compare(draft: Document, source: Document, source_path: Path, settings: Settings) -> Comparison:
+    thesaurus = load_thesaurus(settings.synonyms)
+    ours, theirs = side_of(paragraphs(draft)), side_of(list(pieces(source)), source_path)
+    matches = find_in_source(draft, ours, theirs, source.pages, thesaurus, THRESHOLDS[settings.sensitivity])
+    return Comparison(
+        distance(_words(ours), _words(theirs), thesaurus),
+        tuple(Finding(f"reuse/{match.closeness}", "warning", match.span, match) for match in matches),
+    )
+
+
+def _words(side: Side) -> list[Word]:
+    return list(chain.from_iterable(sentence.words for sentence in side.sentences))
+
+
+def _is_own(match: Match, own: frozenset[Path]) -> bool:
+    return all(excerpt.path in own for excerpt in (match.source, *match.others))
+
+
+def _own_work(matches: Iterable[Match], own: frozenset[Path]) -> Iterator[Finding]:
+    """One quiet note for each of the writer's earlier works, at its first match."""
+    noted: set[Path] = set()
+    for match in matches:
+        if _is_own(match, own) and match.source.path not in noted:
+            noted.add(match.source.path)
+            yield Finding("reuse/own", "information", match.span, match)

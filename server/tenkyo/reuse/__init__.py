@@ -1,0 +1,1 @@
+"""Passages that are close to a source."""

@@ -1,0 +1,131 @@
+"""Turning the stretches that were decided on into matches, with their evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+from tenkyo.findings import Match
+from tenkyo.formats.document import SKIP, Block, Document
+from tenkyo.language.prose import Placed
+from tenkyo.language.thesaurus import Thesaurus
+from tenkyo.library.passages import Passage
+from tenkyo.library.snapshot import excerpt
+from tenkyo.reuse.decision import Taken, source_span
+from tenkyo.reuse.edges import trim, widen
+from tenkyo.reuse.explain import explain
+from tenkyo.reuse.leads import Link, Study
+from tenkyo.reuse.side import prose_of
+from tenkyo.spans import Span
+
+Pages = Callable[[Path], tuple[int, ...]]
+
+MOST_OTHER_SOURCES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    """All that a match is made from. The draft's side counts from the start of its first paragraph."""
+
+    draft: tuple[Placed, ...]
+    passages: tuple[Passage, ...]
+    source: Span
+    others: tuple[tuple[Passage, Span], ...]
+
+
+def sketches(
+    document: Document, blocks: Sequence[Block], studies: Sequence[Study], stretches: list[list[Taken]]
+) -> Iterator[tuple[int, Sketch]]:
+    """Each with the offset that its draft's side counts from. `blocks` are the studies' paragraphs."""
+    proses = [prose for study in studies for prose in study.proses]
+    homes = [number for number, prose in enumerate(proses) for _ in prose.sentences]
+    sentences = [sentence for prose in proses for sentence in prose.sentences]
+
+    def run_on(before: Taken, after: Taken) -> bool:
+        """A mark covers prose only, so it ends at a formula, a heading or a note."""
+        between = pairwise(blocks[homes[before.sentence] : homes[after.sentence] + 1])
+        return all(a.end <= b.start and not document.text[a.end : b.start].strip() for a, b in between)
+
+    for stretch in stretches:
+        cuts = [
+            0,
+            *(at for at in range(1, len(stretch)) if not run_on(*stretch[at - 1 : at + 1])),
+            len(stretch),
+        ]
+        for part in (stretch[start:end] for start, end in pairwise(cuts)):
+            origin = blocks[homes[part[0].sentence]].start
+            draft = tuple(
+                Placed(proses[homes[n]], sentences[n], blocks[homes[n]].start - origin)
+                for n in range(part[0].sentence, part[-1].sentence + 1)
+            )
+            span = source_span([taken.link for taken in part])
+            drawn_on = {p for lead in {taken.lead for taken in part} for p in lead.passages}
+            passages = sorted(
+                (p for p in drawn_on if span.overlap(Span(p.start, p.end))), key=lambda p: p.start
+            )
+            yield origin, Sketch(draft, tuple(passages), span, _others(part))
+
+
+def _others(part: list[Taken]) -> tuple[tuple[Passage, Span], ...]:
+    """One passage for each further source that has at least half of the sentences."""
+    by_source: dict[Path, list[Link]] = {}
+    for link in (link for taken in part for link in taken.others):
+        by_source.setdefault(link.passage.path, []).append(link)
+    return tuple(
+        (links[0].passage, source_span([link for link in links if link.passage == links[0].passage]))
+        for links in by_source.values()
+        if 2 * len(links) >= len(part)
+    )[:MOST_OTHER_SOURCES]
+
+
+def draw(sketch: Sketch, pages: Pages, thesaurus: Thesaurus) -> Match:
+    nearby = [
+        Placed(prose, sentence, passage.start)
+        for passage in sketch.passages
+        for prose in [prose_of(passage.masked)]
+        for sentence in prose.sentences
+    ]
+    linked = [at for at, sentence in enumerate(nearby) if sketch.source.overlap(_extent([sentence]))]
+    source = widen(sketch.draft, nearby, linked[0], linked[-1])
+    draft, source = trim(sketch.draft, source), trim(source, sketch.draft)
+    found = explain(draft, source, thesaurus)
+    whole = _joined(sketch.passages)
+    return Match(
+        _extent(draft),
+        excerpt(whole, pages(whole.path), _extent(source), found.source_marks),
+        found.closeness,
+        found.distance,
+        found.draft_marks,
+        found.swaps,
+        found.changes,
+        tuple(excerpt(passage, pages(passage.path), span) for passage, span in sketch.others),
+    )
+
+
+def moved(match: Match, by: int) -> Match:
+    return replace(
+        match,
+        span=match.span.shifted(by),
+        marks=tuple(mark.shifted(by) for mark in match.marks),
+        swaps=tuple(replace(swap, draft_span=swap.draft_span.shifted(by)) for swap in match.swaps),
+    )
+
+
+def _extent(sentences: Sequence[Placed]) -> Span:
+    def place(one: Placed) -> Span:
+        if one.first == 0 and one.last is None:
+            return one.prose.locate(one.sentence.span).shifted(one.offset)
+        spans = one.spans()
+        return Span(spans[0].start, spans[-1].end)
+
+    return Span(place(sentences[0]).start, max(place(one).end for one in sentences[-1:]))
+
+
+def _joined(passages: Sequence[Passage]) -> Passage:
+    """One passage over them all. What lies between them shows as a line break."""
+    masked, start = "", passages[0].start
+    for passage in passages:
+        if gap := max(0, passage.start - start - len(masked)):
+            masked += "\n".ljust(gap, SKIP)
+        masked += passage.masked[start + len(masked) - passage.start :]
+    return Passage(passages[0].path, start, masked)

@@ -1,0 +1,155 @@
+"""What the sentences of a draft and of its candidates have in common, as matrices."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tenkyo.language.background import Floats, Keys, pair_keys, rarity
+from tenkyo.language.features import KANJI, PAIR, TERM
+from tenkyo.language.thesaurus import Thesaurus
+from tenkyo.language.words import Kind, term_key
+from tenkyo.reuse.side import Side
+
+CHANNELS = ("terms", "count", "labels", "pairs", "habits", "kanji")
+"""Ways to weigh what is shared.
+
+terms   the rarity of each term
+count   one for each term
+labels  the rarity of names, numbers and, in Japanese, Latin words: what any text on the subject shares
+pairs   the rarity of each pair of neighbouring terms
+habits  how much more often such a pair occurs than its terms would by chance: compounds, stock phrases
+kanji   the rarity of each kanji, which often outlives the word that it was in
+"""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Profile:
+    """A draft's side, ready to be laid over any candidates. Its columns are its distinct keys."""
+
+    side: Side
+    keys: Keys
+    columns: NDArray[np.intp]
+    """The column of each of the side's features."""
+    held: Keys
+    """Each key, once for every sentence that holds it."""
+    weights: Floats
+    """Channel by column."""
+    totals: Floats
+    """Channel by sentence."""
+    alternatives: Keys
+    """Terms that could have been reworded into the draft's, each with a column and a weight."""
+    alternative_columns: NDArray[np.intp]
+    alternative_weights: Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Overlap:
+    """Its columns are those of the profile's that some candidate holds, itself or reworded."""
+
+    keys: Keys
+    weights: Floats
+    """Channel by column."""
+    draft: Floats
+    """Draft sentence by column: 1 where it holds the key."""
+    exact: Floats
+    """Source sentence by column: 1 where it holds the key."""
+    reworded: Floats
+    """Source sentence by column: the weight of its best alternative, where it lacks the key itself."""
+    sizes: Floats
+    """The number of terms in each source sentence."""
+
+
+def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | None = None) -> Profile:
+    """`weight` gives terms their rarity in a library. Without it the background's serves."""
+    features = side.features
+    keys, columns = np.unique(features.keys, return_inverse=True)
+    words = {word.key: word for sentence in side.sentences for word in sentence.words if word.key}
+    in_terms = keys.searchsorted(np.fromiter(words, np.uint32))
+    is_term = features.kinds == TERM
+    in_pairs, in_kanji = columns[features.kinds == PAIR], columns[features.kinds == KANJI]
+    general = rarity(keys)
+
+    weights = np.zeros((len(CHANNELS), len(keys)), np.float32)
+    terms, count, labels, pairs, habits, kanji = weights
+    terms[in_terms] = [weight(word.term) for word in words.values()] if weight else general[in_terms]
+    count[in_terms] = 1
+    labels[in_terms] = [
+        w.kind in (Kind.NAME, Kind.NUMBER) or bool(w.pos and not w.reading) for w in words.values()
+    ]
+    labels *= terms
+    pairs[in_pairs] = general[in_pairs]
+    in_order, rows = general[columns[is_term]], features.rows[is_term]
+    by_chance = (in_order[:-1] + in_order[1:])[rows[:-1] == rows[1:]]
+    habits[in_pairs] = np.maximum(0, by_chance - general[in_pairs]) * (general[in_pairs] < 11)
+    kanji[in_kanji] = general[in_kanji]
+
+    held = np.unique(features.rows * len(keys) + columns)
+    totals = np.stack(
+        [np.bincount(held // len(keys), w[held % len(keys)], len(side.sentences)) for w in weights]
+    )
+
+    found = [_alternatives(thesaurus, word.term) for word in words.values()]
+    alternatives, strengths, rarities = np.concatenate([_NONE, *found], axis=1)
+    alternative_columns = in_terms.repeat([one.shape[1] for one in found])
+    alternative_weights = strengths * np.minimum(rarities, terms[alternative_columns])
+    return Profile(
+        side,
+        keys,
+        columns,
+        keys[held % len(keys)],
+        weights,
+        totals.astype(np.float32),
+        alternatives.astype(np.uint32),
+        alternative_columns,
+        alternative_weights.astype(np.float32),
+    )
+
+
+_NONE = np.zeros((3, 0))
+
+
+@lru_cache(maxsize=20_000)
+def _alternatives(thesaurus: Thesaurus, term: str) -> NDArray[np.float64]:
+    """The keys of the term's near-synonyms, their strengths and their rarities."""
+    related: Mapping[str, float] = thesaurus.related(term)
+    if not related:
+        return _NONE
+    parts = np.array([[term_key(part) for part in ["", *other.split()][-2:]] for other in related], np.uint32)
+    keys = pair_keys(parts[:, 0], parts[:, 1])
+    return np.stack([keys, list(related.values()), rarity(keys)])
+
+
+def overlap(draft: Profile, source: Side) -> Overlap:
+    theirs, their_columns = np.unique(source.features.keys, return_inverse=True)
+    holds = np.zeros((len(theirs), len(source.sentences)), np.bool_)
+    holds[their_columns, source.features.rows] = True
+
+    exact_at = theirs[:-1].searchsorted(draft.keys)
+    is_exact = theirs[exact_at] == draft.keys
+    reworded_at = theirs[:-1].searchsorted(draft.alternatives)
+    is_reworded = theirs[reworded_at] == draft.alternatives
+    kept = is_exact.copy()
+    kept[draft.alternative_columns[is_reworded]] = True
+    renumbered = kept.cumsum() - 1
+
+    exact = (holds[exact_at[kept]] & is_exact[kept, None]).T.astype(np.float32)
+    reworded = np.zeros_like(exact)
+    which, rows = holds[reworded_at[is_reworded]].nonzero()
+    columns = renumbered[draft.alternative_columns[is_reworded][which]]
+    np.maximum.at(reworded, (rows, columns), draft.alternative_weights[is_reworded][which])
+
+    ours = np.zeros((len(draft.side.sentences), exact.shape[1]), np.float32)
+    is_kept = kept[draft.columns]
+    ours[draft.side.features.rows[is_kept], renumbered[draft.columns[is_kept]]] = 1
+    sizes = np.bincount(source.features.rows[source.features.kinds == TERM], minlength=len(source.sentences))
+    return Overlap(
+        draft.keys[kept],
+        draft.weights[:, kept],
+        ours,
+        exact,
+        reworded * (1 - exact),
+        sizes.astype(np.float32),
+    )

@@ -1,0 +1,75 @@
+"""One side of a comparison: paragraphs as one list of sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tenkyo.language.features import Features, keys_of
+from tenkyo.language.prose import Prose, Sentence, analyse
+from tenkyo.library.passages import Passage
+from tenkyo.spans import Span
+
+# Passages this close in a file are read as running on: only line ends or a little markup lie between.
+ADJACENT_CHARACTERS = 40
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Side:
+    passages: Sequence[Passage]
+    proses: Sequence[Prose]
+    sentences: list[Sentence]
+    owners: list[int]
+    """The number of each sentence's passage."""
+    runs: list[range]
+    """For each sentence, the sentences that it runs on with, in one file."""
+    features: Features
+
+    def span(self, number: int) -> Span:
+        """Where a sentence is in its file."""
+        owner = self.owners[number]
+        return self.proses[owner].locate(self.sentences[number].span).shifted(self.passages[owner].start)
+
+
+def whole(passages: Sequence[Passage]) -> Side:
+    """Passages in the order of their files."""
+    proses = [prose_of(passage.masked) for passage in passages]
+    return _side(passages, proses, keys_of([sentence for prose in proses for sentence in prose.sentences]))
+
+
+def gathered(passages: Sequence[Passage]) -> Side:
+    """The same as `whole`, for passages that will be met again in other company."""
+    proses, parts = zip(*(_analysed(passage.masked) for passage in passages), strict=True)
+    firsts = np.cumsum([0, *(len(prose.sentences) for prose in proses[:-1])])
+    features = Features(
+        np.concatenate([part.keys for part in parts]),
+        np.concatenate([part.rows for part in parts]) + firsts.repeat([len(part.rows) for part in parts]),
+        np.concatenate([part.kinds for part in parts]),
+    )
+    return _side(passages, proses, features)
+
+
+# About 30 MB. Neighbouring paragraphs, and successive edits of one, retrieve much the same passages.
+REMEMBERED_PASSAGES = 2048
+prose_of = lru_cache(REMEMBERED_PASSAGES)(analyse)
+
+
+@lru_cache(REMEMBERED_PASSAGES)
+def _analysed(masked: str) -> tuple[Prose, Features]:
+    prose = prose_of(masked)
+    return prose, keys_of(prose.sentences)
+
+
+def _side(passages: Sequence[Passage], proses: Sequence[Prose], features: Features) -> Side:
+    owners: list[int] = []
+    runs: list[range] = []
+    for at, (passage, prose) in enumerate(zip(passages, proses, strict=True)):
+        owners += [at] * len(prose.sentences)
+        if at + 1 == len(passages) or not _runs_on(passage, passages[at + 1]):
+            runs += [range(len(runs), len(owners))] * (len(owners) - len(runs))
+    return Side(passages, proses, [s for prose in proses for s in prose.sentences], owners, runs, features)
+
+
+def _runs_on(passage: Passage, following: Passage) -> bool:
+    return 0 <= following.start - passage.end <= ADJACENT_CHARACTERS and passage.path == following.path
