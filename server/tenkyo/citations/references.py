@@ -66,7 +66,12 @@ class References:
     @property
     def bibliographies(self) -> tuple[Path, ...]:
         """The files that were read."""
-        return tuple(each.path for each in self._shelf.bibliographies if each.readable)
+        return tuple(self.texts)
+
+    @property
+    def texts(self) -> dict[Path, str]:
+        """What each of them holds."""
+        return {each.path: each.text for each in self._shelf.bibliographies if each.readable}
 
     @property
     def files(self) -> frozenset[Path]:
@@ -85,12 +90,20 @@ class References:
 
     def cited(self, document: Document) -> tuple[Marker, ...]:
         """The document's citations, each with its entry's key if it has an entry."""
-        resolved = ((marker, self.resolve(marker.key)) for marker in document.markers)
+        markers = (each for marker in document.markers for each in self._separated(marker))
+        resolved = ((marker, self.resolve(marker.key)) for marker in markers)
         return tuple(
             replace(marker, key=key) if key and key != marker.key else marker
             for marker, key in resolved
             if key or not marker.tentative
         )
+
+    def _separated(self, marker: Marker) -> list[Marker]:
+        """An input method gives a full-width comma between keys. A Japanese key may hold one too."""
+        keys = re.split("[，、]", marker.key)
+        if len(keys) == 1 or self.resolve(marker.key) or not all(map(self.resolve, keys)):
+            return [marker]
+        return [replace(marker, key=key) for key in keys]
 
 
 def _spelling(key: str) -> str:

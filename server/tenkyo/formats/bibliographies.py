@@ -5,7 +5,6 @@ from pathlib import Path
 
 from tenkyo import formats
 from tenkyo.formats import csl
-from tenkyo.formats.decoding import read_text
 from tenkyo.formats.entry import Entry
 from tenkyo.problems import Problem, Refused, problem
 
@@ -17,10 +16,10 @@ def is_named_like_one(name: str) -> bool:
     return name.lower().endswith((*BIBTEX_SUFFIXES, *_USUAL_JSON_NAMES)) and not name.startswith(".")
 
 
-def read(path: Path) -> tuple[list[Entry], list[Problem]]:
+def parse(path: Path, text: str) -> tuple[list[Entry], list[Problem]]:
     """The entries, and what is wrong with those that are broken; or `Refused`."""
     try:
-        entries, problems = _parse(read_text(path), path.suffix.lower())
+        entries, problems = _parse(text, path.suffix.lower())
     except Refused as refusal:
         raise Refused(replace(refusal.problem, path=path)) from refusal
     return [replace(entry, path=path) for entry in entries], [replace(each, path=path) for each in problems]

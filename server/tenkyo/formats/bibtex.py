@@ -23,7 +23,7 @@ _COMMENT_LINE = re.compile(r"(?m)^[ \t]*+%(?![ \t]*@|[^{}\n]*\}).*")
 _YEAR = re.compile(r"\d{4}")
 _FILE_FIELDS = ("file", "pdf", "local-url")
 _FILE_SEPARATOR = re.compile(r"(?<!\\);")
-_ESCAPE = re.compile(r"\$(\\)backslash\$|\{?\\([\\:;_&%#$])\}?")
+_ESCAPE = re.compile(r"\{?\\([\\:;_&%#$])\}?")
 _LABELLED = re.compile(r"(?s)((?:\\:|[^:])*):(.+?):(?:[\w.+-]+/[\w.+-]+|[\w ]*)(?::https?\\?:.*)?")
 _FILE_URL = re.compile(r"file://(?:localhost)?(?:/(?=[A-Za-z]:))?")
 
@@ -82,7 +82,7 @@ def readings(field: str) -> list[str]:
         for path in (labelled[2], part) if labelled else (part,):
             if url := _FILE_URL.match(path):
                 path = unquote(path[url.end() :])
-            plain = _ESCAPE.sub(lambda escape: escape[1] or escape[2], path)
+            plain = _ESCAPE.sub(r"\1", path.replace("$\\backslash$", "\\"))
             found += (plain.replace("\\", "/"), path.replace("\\", "/"), plain)
             if labelled and not labelled[1] and ":" not in plain:
                 # Mendeley leaves out the first slash.

@@ -66,7 +66,8 @@ CHARACTERS = {
     "ldots": "…", "dots": "…", "textellipsis": "…", "textendash": "–", "textemdash": "—", "slash": "/",
     "ss": "ß", "o": "ø", "O": "Ø", "ae": "æ", "oe": "œ", "aa": "å", "l": "ł", "L": "Ł", "i": "ı", "S": "§",
     "textquotedblleft": "“", "textquotedblright": "”", "textquoteright": "’", "textquotesingle": "'",
-    "textpercent": "%", "textbackslash": "\\", "textunderscore": "_",
+    "textpercent": "%", "textbackslash": "\\", "textunderscore": "_", "textasciitilde": "~",
+    "textasciicircum": "^",
     "BBOQ": "“", "BBCQ": "”", "JBOQ": "“", "JBCQ": "”", "BBOP": "(", "BBCP": ")", "BBA": "&", "JBA": ",",
 }  # fmt: skip
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u030a\u0328"

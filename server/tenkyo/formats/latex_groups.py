@@ -17,8 +17,10 @@ _STRUCTURE = re.compile(
     re.VERBOSE,
 )
 _BEFORE_ARGUMENT = re.compile(r"[ \t]*+(?:(?:%.*)?\n[ \t]*+)?(?=\{)")
-# An option is short. The bound keeps an unclosed bracket cheap.
-_OPTION = re.compile(r"[ \t]?\[(?:[^\[\]{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,300}+\}){0,300}+\]")
+_OPTION_START = re.compile(r"[ \t]?\[")
+_IN_OPTION = re.compile(r"\\.|[\[\]{}]")
+# The bound keeps an unclosed bracket cheap. The longest real options are the labels of \bibitem.
+_LONGEST_OPTION = 2000
 
 
 class Groups:
@@ -63,8 +65,16 @@ class Groups:
         return closer and Span(at + 1, closer.start)
 
     def after_options(self, at: int, limit: int) -> int:
-        while option := _OPTION.match(self._source, at, limit):
-            at = option.end()
+        while opening := _OPTION_START.match(self._source, at, limit):
+            end, bound = opening.end(), min(limit, at + _LONGEST_OPTION)
+            while (token := _IN_OPTION.search(self._source, end, bound)) and token[0] not in "[]}":
+                group = self.argument(token.start(), bound) if token[0] == "{" else None
+                if token[0] == "{" and not group:
+                    return at
+                end = group.end + 1 if group else token.end()
+            if not token or token[0] != "]":
+                break
+            at = token.end()
         return at
 
     def after_arguments(self, at: int, limit: int, count: int) -> int:

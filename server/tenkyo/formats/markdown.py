@@ -123,9 +123,12 @@ class _Scanner:
                 return mask.cut(start, closing.end() if closing else limit)
             case "underline" if not self._after_blank_line(start):
                 mask.classify(source.rfind("\n", 0, start - 1) + 1, start, "heading")
+            case "row" if line["row"][0] in "|+":
+                mask.classify(start, self._line_end(end, limit), None)
             case "row":
-                # The row that rules a table off also drops the header above it.
-                mask.classify(start - 2 * (line["row"][0] in ":-"), self._line_end(end, limit), None)
+                # A rule under a header makes a table of the lines above and below it.
+                mask.classify(start - len(self._line_before(start)) - 1, end, None)
+                return end
             case "heading":
                 line_end = self._line_end(end, limit)
                 mask.cut(start, end)

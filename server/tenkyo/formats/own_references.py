@@ -86,15 +86,15 @@ def _part(block: Block, start: int, end: int) -> Iterator[Block]:
 def _add_entries(listing: Listing, entries: dict[str, Entry]) -> dict[int, str]:
     """Returns the key for each number, in a numbered list."""
     keys: dict[int, str] = {}
-    numbered = any(item.number is not None for item in listing.items[:2])
     for item in listing.items:
-        if numbered and item.number is None:
+        numbered = item.number is not None
+        if keys and not numbered:
             continue
         entry = describe(item.text)
         name = str(item.number) if numbered else " ".join((*entry.authors[:1], entry.year)).strip()
         key = name if name and name not in entries else f"{name}#{len(entries) + 1}"
         entries[key] = replace(entry, key=key, span=item.span)
-        if item.number is not None and numbered:
+        if item.number is not None:
             keys.setdefault(item.number, key)
     return keys
 
@@ -156,7 +156,7 @@ def _with_notes(document: Document) -> Document:
     for number, (anchor, body) in enumerate(sorted((note.anchor, note.body) for note in document.notes), 1):
         inside = markers[bisect_left(starts, body.start) : bisect_left(starts, body.end)]
         if inside:
-            only_cites = _only_cites(document, body)
+            only_cites = _only_cites(document, body, inside)
             for marker in inside:
                 at_mark = replace(marker, span=anchor, narrative=False)
                 moved.setdefault(marker, []).append(at_mark if only_cites else replace(marker, anchor=anchor))
@@ -194,18 +194,16 @@ def _host(document: Document, body: Span) -> Block | None:
     )
 
 
-def _only_cites(document: Document, body: Span) -> bool:
+def _only_cites(document: Document, body: Span, markers: Sequence[Marker]) -> bool:
     block = document.block_at(body.start) or document.block_at(body.end - 1)
     if not block:
         return True
-    masked = block.masked[max(0, body.start - block.start) : body.end - block.start]
-    return len(_POINTING_WORDS.sub("", masked)) <= _MOST_LETTERS_BESIDE_A_CITATION + _name_length(masked)
-
-
-def _name_length(masked: str) -> int:
-    """A note may be no more than "Smith et al. (2020)", whose names are not masked."""
-    names = re.match(rf"[^{SKIP}ぁ-ゖ]{{0,30}}ら?{SKIP}", masked)
-    return len(_POINTING_WORDS.sub("", names[0])) if names else 0
+    edges = [body.start, *(edge for marker in markers for edge in marker.span), body.end]
+    between = zip(edges[::2], edges[1::2], strict=True)
+    rest = " ".join(
+        block.masked[max(0, start - block.start) : max(0, end - block.start)] for start, end in between
+    )
+    return len(_POINTING_WORDS.sub("", rest)) <= _MOST_LETTERS_BESIDE_A_CITATION
 
 
 def _as_reference(text: str) -> Entry | None:

@@ -19,24 +19,33 @@ _LONGEST_HEADING = 60
 
 
 def parse(text: str) -> Document:
-    return Document(text, tuple(_blocks(aozora.mask(text))))
+    masked = aozora.mask(text)
+    spans = list(_paragraphs(masked))
+    # Japanese sets a quotation off by two spaces, where a paragraph has one. Some writers give all two.
+    set_off = (
+        {start for start, _ in spans if masked.endswith("　　", 0, start)} if "　　" in masked else set()
+    )
+    if len(set_off) * 2 > len(spans):
+        set_off.clear()
+    blocks = (
+        Block(
+            start,
+            masked[start:end].rstrip(),
+            "quotation" if start in set_off or masked[start] == ">" else "paragraph",
+        )
+        for start, end in spans
+    )
+    return Document(text, tuple(blocks))
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     for run in _LINES.finditer(text):
-        lines = run[0]
-        start = run.start()
+        lines, start = run[0], run.start()
         if "\n" in lines or "\r" in lines:
             for end, following in _paragraph_ends(text, start, run.end()):
-                yield _block(text, start, end)
+                yield start, end
                 start = following
-        yield _block(text, start, run.end())
-
-
-def _block(text: str, start: int, end: int) -> Block:
-    # Japanese sets a quotation off by two spaces, where a paragraph has one.
-    quoted = text[start] == ">" or text.endswith(("\n　　", "\r　　"), 0, start)
-    return Block(start, text[start:end].rstrip(), "quotation" if quoted else "paragraph")
+        yield start, run.end()
 
 
 def _paragraph_ends(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

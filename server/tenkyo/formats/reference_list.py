@@ -33,7 +33,7 @@ _MARKUP_LINE = re.compile(
     r"<!--|</?div|:::|%|//|\\(?!item)[a-z]+(?:\{[^{}]*\}|\[[^\[\]]*\])*\s*$|[-=*_]{3,}\s*$"
 )
 _CONTINUATION = re.compile(r"[a-z(（<]|In |URL|DOI|Retrieved|Available")
-_MARKDOWN = re.compile(r"[*\\<>]|(?<!\w)_|_(?!\w)|\[(?=[^\[\]]*\]\()|\](?=\()")
+_MARKDOWN = re.compile(r"\\(.)|[*`<>]|(?<!\w)_|_(?!\w)|\[(?=[^\[\]]*\]\()|\](?=\()")
 _LONGEST_HEADING = 80
 # A page number or a reference with no year may interrupt a list, but not this many in a row.
 _MOST_STRAYS = 3
@@ -175,4 +175,4 @@ def printed(document: Document, typed: str) -> str:
     """A reference without its markup. Unlike prose, it keeps its addresses."""
     if document.syntax == "latex":
         return latex.to_text(typed)
-    return " ".join((typed if document.syntax == "plain" else _MARKDOWN.sub("", typed)).split())
+    return " ".join((typed if document.syntax == "plain" else _MARKDOWN.sub(r"\1", typed)).split())

@@ -19,9 +19,11 @@ _NAMES_END = re.compile(rf"{_FIELD_END.pattern}|:|(?<=\b[A-Z]\.)\s(?=[A-Z]?[a-z]
 _NAME_SEPARATOR = re.compile(r"[,;、・&]|\band\b|\bet al\b\.?")
 _INITIALS = re.compile(r"(?:[A-Z]\b\.?[- ]*)+|Jr\.?|eds?\.?|\(.*")
 _ROLE = re.compile(r"\s*(?:\(.*|編著|[編著訳]|監修|ほか|他)$")
+_FILE_NAME = r"\.(?i:pdf|txt|md|tex|docx?|x?html?|epub|typ|qmd|rmd|markdown)\Z"
 _EDGES = " .,:;、。"
 _SIGNS = re.compile(
-    rf"{YEAR}|https?://|\b10\.\d{{4}}|\bpp?\. ?\d|『|n\.d\.|(?:明治|大正|昭和|平成|令和)\w{{1,3}}年"
+    rf"{YEAR}|https?://|\b10\.\d{{4}}|\bpp?\. ?\d|{_FILE_NAME}|『|n\.d\."
+    r"|(?:明治|大正|昭和|平成|令和)\w{{1,3}}年"
 )
 _SENTENCE_END = re.compile(
     r"(?:[っしれいきえ]た|[あいすれなきえ]る|[でま]す|ない|[のん]だ)[。.](?:\s|$|[^ -~])"
@@ -70,4 +72,12 @@ def describe(text: str) -> Entry:
         year[1] if year else "",
         next(iter(dois(plain)), ""),
         text,
+        attachments=_file_names(text),
     )
+
+
+def _file_names(text: str) -> tuple[str, ...]:
+    """A reference may end in its file's name, which may have spaces in it."""
+    if len(text) > LONGEST_REFERENCE or not re.search(_FILE_NAME, text):
+        return ()
+    return tuple(text[word.start() :] for word in re.finditer(r"\S+", text) if "://" not in word[0])

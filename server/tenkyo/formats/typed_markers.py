@@ -20,9 +20,10 @@ _RAISED = re.compile(
 _CLOSED = re.compile(rf"[(（]|(?<![\d.．])(?P<numbers>{_NUMBERS})[)）]|[)）]")
 _ENCLOSED = re.compile(rf"[(（](?P<numbers>{_NUMBERS})[)）]")
 _NUMBER_OR_RANGE = re.compile(rf"([\d⁰¹²³⁴-⁹]+)(?:[\]］]?\s?[{_DASH}⁻]+\s?[\[［]?([\d⁰¹²³⁴-⁹]+))?")
-# What else is numbered, or indexed: 図3), 式(3), x[3].
+# What else is numbered, or indexed: 図3), 式(3), x[3]. But 方式[3] and 発表[3] cite.
 _NOT_CITING = re.compile(
-    r"(?:[図表式例第]|区間|範囲|(?<![A-Za-z])[A-Za-z]|_\w{1,20}|(?i:interval|range|eq\.|equation) )\Z"
+    r"(?:(?<![一-鿿])[図表式例第]|区間|範囲|(?<![A-Za-z])[a-z]|_\w{1,20}"
+    r"|(?i:interval|range|eq\.|equation) )\Z"
 )
 _CITING_NOUN = re.compile(r"(?:文献|(?i:\b(?:in|by|refs?\.?|see)) )\Z")
 _LONGEST_RANGE = 30

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from tenkyo.formats import SOURCE_SUFFIXES, bibliographies
+from tenkyo.formats.decoding import read_text
 from tenkyo.formats.entry import Entry
 from tenkyo.formats.stamps import Stamp, locate, stamp
 from tenkyo.problems import Problem, Refused, problem
@@ -23,6 +24,7 @@ class Bibliography:
     entries: Mapping[str, Entry]
     problems: tuple[Problem, ...]
     readable: bool = True
+    text: str = ""
     folders: tuple[Path, ...] = ()
     """Where attachments are, or would be."""
 
@@ -38,7 +40,8 @@ def _parse(path: Path, state: Stamp, within: Path | None) -> Bibliography:
     if state is None:
         return Bibliography(path, {}, (problem(path, "this bibliography does not exist"),), readable=False)
     try:
-        entries, problems = bibliographies.read(path)
+        text = read_text(path)
+        entries, problems = bibliographies.parse(path, text)
     except Refused as refusal:
         return Bibliography(path, {}, (refusal.problem,), readable=False)
     parents = {(path.parent / name).parent for entry in entries for name in _texts(entry)}
@@ -46,7 +49,7 @@ def _parse(path: Path, state: Stamp, within: Path | None) -> Bibliography:
     folders = (locate(folder, ".", within) for folder in ordered[:_MOST_FOLDERS])
     by_key = {entry.key: entry for entry in reversed(entries)}
     return Bibliography(
-        path, dict(reversed(by_key.items())), tuple(problems), folders=tuple(filter(None, folders))
+        path, dict(reversed(by_key.items())), tuple(problems), text=text, folders=tuple(filter(None, folders))
     )
 
 

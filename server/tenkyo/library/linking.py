@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -55,6 +55,27 @@ class _Opening:
         return any(self.text.startswith(title, at) and at + len(title) in self.line_ends for at in starts)
 
 
+@dataclass(frozen=True, slots=True)
+class _Names:
+    """A library's sources, by what an entry may know of them."""
+
+    by_name: dict[str, list[Path]]
+    by_stem: dict[str, list[Path]]
+    by_doi: dict[str, list[Path]]
+    by_title: dict[str, list[Path]]
+
+
+@lru_cache(maxsize=2)
+def _names(library: Library) -> _Names:
+    sources = library.sources
+    return _Names(
+        _grouped(sources, lambda path: _name(path.name)),
+        _grouped(sources, lambda path: _NOT_LETTERS.sub("", _name(path.stem))),
+        _grouped(sources, lambda path: getattr(sources[path], "doi", "")),
+        _grouped((path for path in sources if sources[path].title), lambda path: squash(sources[path].title)),
+    )
+
+
 class Links:
     """Entries and sources, both ways. A title is looked up when asked for, since few entries are cited."""
 
@@ -92,22 +113,20 @@ class Links:
         wanting = [entry for entry in self._entries.values() if not any(f in sources for f in entry.files)]
         stated = {key: tuple(f for f in entry.files if f in sources) for key, entry in self._entries.items()}
         if wanting:
-            by_name = _grouped(sources, lambda path: _name(path.name))
-            by_stem = _grouped(sources, lambda path: _NOT_LETTERS.sub("", _name(path.stem)))
-            by_doi = _grouped(sources, lambda path: getattr(sources[path], "doi", ""))
+            names = _names(self._library)
             rivals = _grouped(self._entries, lambda key: _NOT_LETTERS.sub("", _name(key)))
             for entry in wanting:
                 stem = _NOT_LETTERS.sub("", _name(entry.key))
                 # The numbers of a typed list change, and say nothing of a file's name.
                 numbered = not stem or (stem.isdigit() and bool(entry.text))
-                named = [] if numbered else by_stem.get(stem, [])
+                named = [] if numbered else names.by_stem.get(stem, [])
                 if len(rivals[stem]) > 1 or len({path.stem for path in named}) > 1:
                     named = [path for path in named if _name(path.stem) == _name(entry.key)]
-                doi_named = by_stem.get(_NOT_LETTERS.sub("", entry.doi), []) if entry.doi else []
+                doi_named = names.by_stem.get(_NOT_LETTERS.sub("", entry.doi), []) if entry.doi else []
                 stated[entry.key] = (
-                    _moved(entry, by_name)
+                    _moved(entry, names.by_name)
                     or self._one_text(named)
-                    or self._one_text((entry.doi and (by_doi.get(entry.doi) or doi_named)) or [])
+                    or self._one_text((entry.doi and (names.by_doi.get(entry.doi) or doi_named)) or [])
                 )
         return {key: paths for key, paths in stated.items() if paths}
 
@@ -123,13 +142,6 @@ class Links:
     def _titles(self) -> dict[str, list[str]]:
         return {key: _possible_titles(entry) for key, entry in self._entries.items()}
 
-    @cached_property
-    def _by_declared_title(self) -> dict[str, list[Path]]:
-        sources = self._library.sources
-        return _grouped(
-            (path for path in sources if sources[path].title), lambda at: squash(sources[at].title)
-        )
-
     def _titled(self, entry: Entry) -> tuple[Path, ...]:
         titles = self._titles[entry.key]
         if not titles:
@@ -138,7 +150,7 @@ class Links:
         found = (
             {passage.path for _, passage in self._library.search(weights, _CANDIDATES)} if weights else set()
         )
-        found.update(path for title in titles for path in self._by_declared_title.get(title, ()))
+        found.update(path for title in titles for path in _names(self._library).by_title.get(title, ()))
         paths = [
             path for path in sorted(found) if self._has_title(path, entry.key) and self._fits(path, entry)
         ]
@@ -148,7 +160,7 @@ class Links:
 
     def _has_title(self, path: Path, key: str) -> bool:
         titles = self._titles[key]
-        declared = any(path in self._by_declared_title.get(title, ()) for title in titles)
+        declared = any(path in _names(self._library).by_title.get(title, ()) for title in titles)
         return declared or any(
             title in self._opening(path).text and self._opening(path).is_titled(title) for title in titles
         )

@@ -1,0 +1,112 @@
+"""How this draft would cite a source, and the entry that it needs for that."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from tenkyo.citations.references import References, link
+from tenkyo.fixes.edits import Edit, insertion
+from tenkyo.formats import writing
+from tenkyo.formats.bibliographies import BIBTEX_SUFFIXES
+from tenkyo.formats.document import Document
+from tenkyo.formats.entry import Entry
+from tenkyo.library.linking import Links
+from tenkyo.library.snapshot import Library
+
+_LONGEST_KEY = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Citing:
+    key: str
+    written: Callable[[bool], str]
+    """The marker, for a sentence that is or is not Japanese."""
+    entry: Edit | None = None
+
+
+def of_key(key: str, document: Document, references: References) -> Citing | None:
+    entry = references.entries[key]
+    if (
+        entry.path
+        or not entry.text
+        or (document.syntax == "latex" and not writing.label_of(document, entry).strip() and key[0] != "^")
+    ):
+        keyed = document.syntax != "plain"
+        return Citing(key, partial(writing.keyed_citation, document, key)) if keyed else None
+    if key.startswith("^"):
+        marks = (marker.span.of(document.text) for marker in document.markers if marker.key == key)
+        mark = next(marks, None)
+        return Citing(key, lambda _: mark) if mark else None
+    if key.isdigit():
+        return Citing(key, partial(writing.numbered_citation, document, int(key)))
+    names = None if "#" in key else writing.author_and_year(entry)
+    return Citing(key, partial(writing.author_year_citation, *names)) if names else None
+
+
+def of_source(source: Path, document: Document, references: References, library: Library) -> Citing | None:
+    """A new entry has only what the source or an existing entry states. Nothing is guessed."""
+    keys = link(references, library).keys(source)
+    if citing := next(filter(None, (of_key(key, document, references) for key in keys)), None):
+        return citing
+    facts = library.sources[source]
+    entry = (
+        references.entries[keys[0]]
+        if keys
+        else Entry("", facts.title, facts.authors, doi=getattr(facts, "doi", ""))
+    )
+    entry = replace(entry, key=_new_key(source, references), attachments=(), files=())
+    listed = [each for each in document.entries if each.text and not each.key.startswith("^")]
+    last = max(listed, key=lambda each: each.span, default=None)
+    keyed = Citing(entry.key, partial(writing.keyed_citation, document, entry.key))
+    if document.syntax != "plain" and not listed:
+        if edit := _in_bibliography(entry, source, references):
+            return replace(keyed, entry=edit)
+        if references.bibliographies or not references.complete or references.entries:
+            # The bibliography is out of reach. A key that is the file's name cites it all the same.
+            if entry.key == source.stem:
+                return keyed
+            if document.syntax == "latex":
+                return None
+    if document.syntax == "latex" and not (last and writing.label_of(document, last).strip()):
+        entry = _linkable(entry, source, library)
+        return replace(keyed, entry=insertion(*writing.add_bibitem(document, entry, last)))
+    number = 1 + max((int(each.key) for each in listed if each.key.isdigit()), default=0)
+    entry = _linkable(replace(entry, key=str(number)), source, library)
+    edit = insertion(*writing.add_numbered(document, entry, number, last))
+    return Citing(entry.key, partial(writing.numbered_citation, document, number), edit)
+
+
+def _new_key(source: Path, references: References) -> str:
+    stem = source.stem if writing.is_plain_key(source.stem) else "-".join(re.findall(r"\w+", source.stem))
+    key = base = stem[:_LONGEST_KEY].rstrip(".:-") or "source"
+    number = 1
+    while references.resolve(key):
+        number += 1
+        key = f"{base}-{number}"
+    return key
+
+
+def _in_bibliography(entry: Entry, source: Path, references: References) -> Edit | None:
+    for path, text in references.texts.items():
+        try:
+            file = Path(os.path.relpath(source, path.parent))
+        except ValueError:  # They are on different drives.
+            file = source
+        entry = replace(entry, attachments=(file.as_posix(),))
+        if path.suffix.lower() in BIBTEX_SUFFIXES:
+            return insertion(*writing.add_bibtex(text, entry), path)
+        if path.suffix.lower() == ".json" and (added := writing.add_csl_json(text, entry)):
+            return insertion(*added, path)
+    return None
+
+
+def _linkable(entry: Entry, source: Path, library: Library) -> Entry:
+    """With the file's name, unless what else is known already leads to the source."""
+    entry = replace(entry, text=entry.title or source.name)
+    if entry.title and source in Links({entry.key: entry}, library).copies(entry.key):
+        return entry
+    shared = any(other.name == source.name and other != source for other in library.sources)
+    return replace(entry, attachments=(f"{source.parent.name}/{source.name}" if shared else source.name,))

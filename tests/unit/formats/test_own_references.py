@@ -1,0 +1,145 @@
+import pytest
+from tenkyo import formats
+from tenkyo.formats.reference_text import describe
+from tenkyo.language.folding import readable
+
+WORKS = [
+    "森川海斗, 浜野凪 (2002) 「沿岸の微小樹脂片の分布」『海洋報告』12, pp. 1-9.",
+    "Marsh, A., Reed, B., & Pike, C. (2020). Tides of the northern coast. Shore Review, 4, 10-20.",
+    "林 澪 (2015a) 『干潟の生き物』 潮書房.",
+    "林 澪 (2015b) 『河口の生き物』 潮書房.",
+]
+
+
+def listed(label):
+    return "\n\n参考文献\n" + "\n".join(label.format(n) + work for n, work in enumerate(WORKS, 1))
+
+
+def cited(text, suffix=".txt"):
+    return [(marker.key, marker.span.of(text)) for marker in formats.parse(text, suffix).markers]
+
+
+def prose(text, suffix=".txt"):
+    return [readable(block.masked) for block in formats.parse(text, suffix).blocks]
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "keys"),
+    [
+        ("[{}] ", "この方式[3]は速い[1,2]。", "312"),
+        ("[{}] ", "Known [1-3], [4, p. 12] and [1]–[2].", "123412"),
+        ("［{}］", "知られる［１，２］。", "12"),
+        ("[{}] ", "Known [1] but [7] is missing.", "17"),
+        ("[{}] ", "Known [1]: x[2] in [0, 1] or [2020], step 3).", "1"),
+        ("{}) ", "森川ら1)は調べた2,3)。", "123"),
+        ("{}) ", "理由は、1) 速い、2) 安い、(図3) と式(4) による4)。", "4"),
+        ("({}) ", "式(1)で示された(2)。", "2"),
+        ("{}. ", "Tides rose¹² or fell² over 3 m².", "2"),
+    ],
+)
+def test_numbers(label, text, keys):
+    for suffix in (".txt", ".md"):
+        assert [key for key, _ in cited(text + listed(label), suffix)] == list(keys)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("一方森川ら(2002)は調べた。", [("森川海斗 2002", "森川ら(2002)")]),
+        ("多い（森川・浜野 2002: 5）。", [("森川海斗 2002", "（森川・浜野 2002: 5）")]),
+        ("Then Marsh et al. (2020, p. 3) agreed.", [("Marsh 2020", "Marsh et al. (2020, p. 3)")]),
+        ("As Marsh, Reed and Pike (2020) say.", [("Marsh 2020", "Marsh, Reed and Pike (2020)")]),
+        ("So (see Marsh et al., 2020; 林 2015b).", [("Marsh 2020", None), ("林 澪 2015b", None)]),
+        ("多い（林，2015a，2015b）。", [("林 澪 2015a", None), ("林 澪 2015b", None)]),
+        ("So (Marsh, 2020), not (Stone et al., 1999).", [("Marsh 2020", None), ("Stone 1999", None)]),
+        ("Games (Tokyo, 2020), a storm (2002) and 震災（2015年）.", []),
+    ],
+)
+def test_author_and_year(text, expected):
+    found = cited(text + listed(""))
+    assert [key for key, _ in found] == [key for key, _ in expected]
+    assert all(typed in (None, span) for (_, span), (_, typed) in zip(found, expected, strict=True))
+
+
+def test_nothing_is_a_citation_without_a_list():
+    text = "森川ら(2002)は調べた[3]。"
+    assert (cited(text), prose(text)) == ([], [text])
+
+
+def test_markers_are_masked_and_names_stay():
+    assert prose("森川ら(2002)は調べた[3]。" + listed("[{}] ")) == ["森川らは調べた。"]
+
+
+@pytest.mark.parametrize(
+    "heading", ["References", "## 5. References {-}", "【参考文献】", "引 用 文 献", "**Works Cited**"]
+)
+def test_a_list_is_not_prose_but_what_follows_it_is(heading):
+    text = f"Body.\n\n{heading}\n\n" + "\n\n".join(WORKS) + "\n\n付録\n\n2002年に調べた。"
+    assert prose(text, ".md") == ["Body.", "付録", "2002年に調べた。"]
+    assert len(formats.parse(text, ".md").entries) == len(WORKS)
+
+
+def test_wrapped_entries_and_a_list_with_no_heading():
+    text = "Body [2].\n\n[1] A. Marsh. Tides of the\nnorthern coast. 2020.\n[2] B. Reed. Ice on\n    lakes. 2019.\n"
+    entries = formats.parse(text, ".txt").entries
+    assert [entry.title for entry in entries] == ["Tides of the northern coast", "Ice on lakes"]
+    assert prose(text) == ["Body ."]
+
+
+def test_a_heading_over_prose_hides_nothing():
+    text = "参考文献\n\n2002年の文献は次の章で紹介した。\n\nReferences\n\n1. Introduction\n\nText."
+    assert len(prose(text)) == 5
+
+
+def test_each_chapter_has_its_own_numbers():
+    text = "One [1]." + listed("[{}] ") + "\n\n第2章\n\nTwo [1].\n\nReferences\n[1] Pike, C. (1999). Sand."
+    document = formats.parse(text, ".txt")
+    years = {entry.key: entry.year for entry in document.entries}
+    assert [years[marker.key] for marker in document.markers] == ["2002", "1999"]
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix"),
+    [
+        (
+            f"多い[^a]。少ない[^b]。違う[^c]。\n\n[^a]: {WORKS[0]}\n[^b]: 同上, p. 4.\n[^c]: 2002年に調べた。",
+            ".md",
+        ),
+        (
+            f"多い（注1）。少ない（注2）。違う（注3）。\n\n注\n注1) {WORKS[0]}\n注2) 同上。\n注3) 2002年に調べた。",
+            ".txt",
+        ),
+        (
+            f"多い\\footnote{{{WORKS[0]}}}。少ない\\footnote{{同上。}}。違う\\footnote{{2002年に調べた。}}。",
+            ".tex",
+        ),
+    ],
+)
+def test_a_footnote_that_is_a_reference(text, suffix):
+    document = formats.parse(text, suffix)
+    assert [entry.title for entry in document.entries] == ["沿岸の微小樹脂片の分布"]
+    assert [marker.key for marker in document.markers] == ["^1", "^1"]
+    assert prose(text, suffix)[0] == "多い。少ない。違う。"
+    assert "2002年に調べた。" in prose(text, suffix)[-1]
+    assert not any("森川" in block for block in prose(text, suffix))
+
+
+@pytest.mark.parametrize(
+    ("text", "author", "year", "title"),
+    [
+        (WORKS[0], "森川海斗", "2002", "沿岸の微小樹脂片の分布"),
+        (WORKS[1], "Marsh", "2020", "Tides of the northern coast"),
+        (
+            "森川海斗，浜野凪：沿岸の樹脂片，海洋報告，Vol.12，pp.1990-1999（2002）．",
+            "森川海斗",
+            "2002",
+            "沿岸の樹脂片",
+        ),
+        ('A. Marsh and B. Reed, "Ice on lakes," Shore Review, 2019.', "A. Marsh", "2019", "Ice on lakes"),
+        ("Marsh A, Reed B. Ice on lakes. Shore Rev. 2019;4:10-20.", "Marsh A", "2019", "Ice on lakes"),
+        ("Ann Marsh and Bo Reed. 2019. Ice on lakes. In Proc. Shore.", "Ann Marsh", "2019", "Ice on lakes"),
+    ],
+)
+def test_describe(text, author, year, title):
+    entry = describe(text)
+    assert (entry.authors[0], entry.year, entry.title) == (author, year, title)
