@@ -1,0 +1,135 @@
+"""An open draft, as the editor has it and as it was last checked."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+from rapidfuzz.distance import Postfix, Prefix
+
+from tenkyo import engine
+from tenkyo.dismissals import sift
+from tenkyo.engine import Draft, Memo
+from tenkyo.findings import Citation, Finding, Report
+from tenkyo.library.snapshot import Library
+from tenkyo.positions import Encoding, LineIndex
+from tenkyo.problems import Checkpoint, Problem
+from tenkyo.report.results import distinct
+from tenkyo.spans import Span
+from tenkyo.wording import tr
+
+# A long draft is first checked this far, for its first marks to come soon.
+OPENING_CHARACTERS = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """One version of a text in the editor."""
+
+    uri: str
+    path: Path | None
+    suffix: str
+    version: int
+    text: str
+    encoding: Encoding
+
+    @cached_property
+    def lines(self) -> LineIndex:
+        return LineIndex(self.text, self.encoding)
+
+    def offset(self, position: types.Position) -> int:
+        return self.lines.offset(position.line, position.character)
+
+    def range(self, span: Span) -> types.Range:
+        return range_of(self.lines, span)
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(uri=self.uri, range=self.range(span))
+
+
+def range_of(lines: LineIndex, span: Span) -> types.Range:
+    start, end = (types.Position(*lines.position(offset)) for offset in span)
+    return types.Range(start=start, end=end)
+
+
+def carried(offset: int, old: Buffer, new: Buffer) -> int | None:
+    """Where an offset of one version lies in another, unless it is in the part that differs."""
+    if old.text == new.text or offset <= Prefix.similarity(old.text, new.text):
+        return offset
+    from_end = len(old.text) - offset
+    return len(new.text) - from_end if from_end <= Postfix.similarity(old.text, new.text) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """A version with its report, and all that the report was made from."""
+
+    buffer: Buffer
+    draft: Draft
+    library: Library
+    report: Report
+    """Without the findings that were dismissed."""
+    dismissed: int
+    unchecked: tuple[Problem, ...]
+    """What of the draft and of the library was not covered."""
+
+    @cached_property
+    def shares(self) -> dict[Path, float]:
+        """How much of the draft's prose is close to each source."""
+        prose = sum(block.end - block.start for block in self.draft.document.blocks)
+        shares: dict[Path, float] = defaultdict(float)
+        for match in self.report.matches:
+            shares[match.source.path] += match.span.length / max(prose, 1)
+        return dict(shares)
+
+    def name(self, source: Path) -> str:
+        """What to call a source."""
+        return source.name
+
+    def reference(self, key: str) -> str:
+        """The cited work, in a line."""
+        entry = self.draft.references.entries.get(key)
+        if not entry or not entry.title:
+            return entry.text if entry and entry.text else key
+        first = entry.authors[0] if entry.authors else ""
+        authors = tr("{author} et al.", author=first) if len(entry.authors) > 1 else first
+        return " ".join(filter(None, [authors, entry.year and f"({entry.year})", entry.title]))
+
+    def findings_at(self, span: Span) -> list[Finding]:
+        """The findings that touch `span`, the narrowest first."""
+        touching = (finding for finding in self.report.findings if touches(finding.span, span))
+        return sorted(touching, key=lambda finding: finding.span.length)
+
+    def citations_at(self, offset: int) -> list[Citation]:
+        """The citation whose key is at `offset`, or else all those of the marker there."""
+        here = Span(offset, offset)
+        citations = [citation for citation in self.report.citations if touches(citation.span, here)]
+        if len(citations) < 2:
+            return citations
+        keys = {marker.key for marker in self.draft.document.markers if touches(marker.key_span, here)}
+        return [citation for citation in citations if citation.key in keys] or citations
+
+
+def check(buffer: Buffer, draft: Draft, library: Library, memo: Memo, checkpoint: Checkpoint) -> Checked:
+    report = engine.check(draft, library, memo, checkpoint)
+    sifted = sift(report.findings, draft.path, draft.document, draft.settings)
+    unchecked = distinct((*report.unchecked, *sifted.problems, *draft.exclusion(library).skipped))
+    return Checked(
+        buffer, draft, library, replace(report, findings=sifted.kept), len(sifted.dismissed), unchecked
+    )
+
+
+def opening(draft: Draft) -> Draft:
+    """The draft with only its first paragraphs as prose."""
+    document = draft.document
+    start = document.blocks[0].start if document.blocks else 0
+    blocks = tuple(block for block in document.blocks if block.start < start + OPENING_CHARACTERS)
+    end = max((block.end for block in blocks), default=0)
+    markers = tuple(marker for marker in document.markers if marker.span.start <= end)
+    return replace(draft, document=replace(document, blocks=blocks, markers=markers))
+
+
+def touches(one: Span, other: Span) -> bool:
+    """A cursor at the end of a passage is still on it."""
+    return one.start <= other.end and other.start <= one.end

@@ -1,0 +1,130 @@
+"""Which message goes to which feature, and the loop that reads them."""
+
+import gc
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event
+from typing import Any, BinaryIO, get_type_hints
+
+from lsprotocol import converters, types
+from pygls import io_
+from pygls.exceptions import JsonRpcException
+
+from tenkyo import formats
+from tenkyo.lsp import commands, faults
+from tenkyo.lsp.actions import actions
+from tenkyo.lsp.definition import definition
+from tenkyo.lsp.drafts import Buffer
+from tenkyo.lsp.editor import Editor, inert
+from tenkyo.lsp.hover import hover
+from tenkyo.lsp.overview import overview
+from tenkyo.lsp.places import path_of
+from tenkyo.lsp.session import Session
+from tenkyo.lsp.side_by_side import side_by_side
+from tenkyo.wording import use_language
+from tenkyo.wording.messages import problem_message
+
+# For a buffer whose name doesn't tell its format. Editors differ in what they call each language.
+_SUFFIXES = {
+    "markdown": ".md", "pandoc": ".md", "quarto": ".qmd", "rmd": ".rmd",
+    "latex": ".tex", "tex": ".tex", "plaintex": ".tex", "typst": ".typ",
+}  # fmt: skip
+
+_COMMANDS: dict[str, Callable[[Session, Any], object]] = {
+    "tenkyo.server.openSource": commands.open_source,
+    "tenkyo.server.openOriginal": commands.open_original,
+    "tenkyo.server.dismiss": commands.dismiss,
+    "tenkyo.server.addLibrary": commands.add_library,
+}
+
+
+def run(reader: BinaryIO, writer: BinaryIO) -> int:
+    """Serve until the editor leaves, and give the exit status.
+
+    pygls's own `start_io` runs asyncio, which opens a socket pair, and passes each line between two threads.
+    """
+    # pygls logs whole messages, which hold the writer's text.
+    logging.disable()
+    editor = Editor()
+    session = Session(editor)
+    _follow_documents(editor, session)
+    _answer_requests(editor, session)
+    editor.protocol.set_writer(io_.StdoutWriter(writer))
+    # A full collection stops every thread for as long as it takes to visit what was imported.
+    gc.freeze()
+    try:
+        with suppress(BrokenPipeError, KeyboardInterrupt):
+            io_.run(Event(), reader, editor.protocol, error_handler=editor.report_server_error)
+    except SystemExit as exit:
+        return int(bool(exit.code))
+    finally:
+        session.stop()
+    return 1
+
+
+def _follow_documents(editor: Editor, session: Session) -> None:
+    @editor.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        use_language(params.locale)
+        options = params.initialization_options
+        if isinstance(options, dict):
+            editor.client_commands = frozenset(options.get("clientCommands") or ())
+
+    @editor.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        path = path_of(item.uri)
+        suffix = path.suffix.lower() if path else ""
+        if suffix not in formats.DRAFT_SUFFIXES or (path and formats.is_extracted(path)):
+            suffix = _SUFFIXES.get(item.language_id.lower(), ".txt")
+        session.open(Buffer(item.uri, path, suffix, item.version, item.text, editor.encoding))
+
+    @editor.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        for change in params.content_changes[-1:]:
+            session.edit(params.text_document.uri, params.text_document.version, change.text)
+
+    @editor.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        session.retry()
+
+    @editor.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        session.close(params.text_document.uri)
+
+    @editor.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        session.recheck()
+
+
+def _answer_requests(editor: Editor, session: Session) -> None:
+    # These only look at the last report, so they answer at once on the protocol's thread.
+    editor.feature(types.TEXT_DOCUMENT_HOVER)(lambda params: hover(session, params))
+    editor.feature(types.TEXT_DOCUMENT_DEFINITION)(lambda params: definition(session, params))
+    editor.feature(types.TEXT_DOCUMENT_CODE_ACTION)(lambda params: actions(session, params))
+
+    def slow(method: str, answer: Callable[[Any], object], options: object = None) -> None:
+        editor.feature(method, options)(editor.thread()(answer))
+
+    slow("tenkyo/overview", lambda params: overview(session, params.uri))
+    slow(
+        "tenkyo/sideBySide",
+        lambda params: side_by_side(session, params.uri, getattr(params, "position", None)),
+    )
+    for name, command in _COMMANDS.items():
+        editor.command(name)(editor.thread()(_guarded(session, command)))
+
+
+def _guarded(session: Session, command: Callable[[Session, Any], object]) -> Callable[[Any], object]:
+    """The command, given the argument that its signature names, and failing with a message for the writer."""
+
+    def guarded(argument: Any) -> object:
+        try:
+            kind = list(get_type_hints(command).values())[1]
+            return command(session, converters.get_converter().structure(argument, kind))
+        except Exception as error:
+            message = inert(problem_message(faults.as_problem(error)))
+            raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed) from None
+
+    return guarded

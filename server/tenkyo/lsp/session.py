@@ -1,0 +1,291 @@
+"""The open drafts, and what happens to each between an edit and its marks."""
+
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from threading import RLock
+
+from lsprotocol import types
+
+from tenkyo import engine, formats
+from tenkyo.dismissals_file import FILE_NAME as DISMISSALS
+from tenkyo.engine import Draft, Memo
+from tenkyo.library.cache import cache_folder
+from tenkyo.library.integrity import Damaged
+from tenkyo.library.sources import Scope
+from tenkyo.lsp import faults
+from tenkyo.lsp.checker import Checker
+from tenkyo.lsp.diagnostics import diagnostic
+from tenkyo.lsp.drafts import OPENING_CHARACTERS, Buffer, Checked, carried, check, opening
+from tenkyo.lsp.editor import Editor
+from tenkyo.lsp.indexer import Indexer
+from tenkyo.lsp.status import Outcome, Status, status
+from tenkyo.lsp.watcher import Watcher
+from tenkyo.problems import Cancelled, Checkpoint, Refused, problem
+from tenkyo.settings import DEFAULT_LIBRARIES, FILE_NAME, Settings, find_settings
+
+# Longer than the gap between the keys of a fast typist or an input method, and too short to feel like a wait.
+DELAY_SECONDS = 0.12
+# A quicker check is not announced, so that the status holds still during typing.
+SLOW_SECONDS = 0.5
+
+
+@dataclass(eq=False)
+class _Tab:
+    buffer: Buffer
+    folder: Path
+    """Where the search for its settings starts."""
+    files: frozenset[Path] = frozenset()
+    """What its check reads or looks for, apart from the library."""
+    scope: Scope = Scope(())  # noqa: RUF009
+    memo: Memo = field(default_factory=Memo)
+    edited: bool = False
+    rebuilt: bool = False
+    checking: bool = False
+    outcome: Outcome = None
+    marks: tuple[int, list[types.Diagnostic]] | None = None
+    status: Status | None = None
+
+
+class Session:
+    """The protocol, checker, indexer and watcher threads meet here. No slow work holds the lock."""
+
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self._lock = RLock()
+        self._tabs: dict[str, _Tab] = {}
+        self._told: set[str] = set()
+        self._checker = Checker(self._check)
+        self._indexer = Indexer(editor, self._indexing, self._indexed)
+        self._watcher = Watcher(self.files_changed)
+
+    def open(self, buffer: Buffer) -> None:
+        with self._lock:
+            beside = [tab.folder for tab in reversed(self._tabs.values()) if tab.scope]
+            folder = buffer.path.parent if buffer.path else (*beside, *self.editor.folders, Path.cwd())[0]
+            tab = self._tabs[buffer.uri] = _Tab(buffer, folder)
+            self._send_status(tab)
+        self._checker.first(buffer.uri)
+
+    def edit(self, uri: str, version: int, text: str) -> None:
+        with self._lock:
+            if not (tab := self._tabs.get(uri)):
+                return
+            tab.edited |= text != tab.buffer.text
+            tab.buffer = replace(tab.buffer, version=version, text=text)
+        self._checker.first(uri, DELAY_SECONDS)
+
+    def close(self, uri: str) -> None:
+        """The library stays open until the next check, since editors close one tab to open another."""
+        with self._lock:
+            if self._tabs.pop(uri, None):
+                self.editor.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    def recheck(self) -> None:
+        with self._lock:
+            for uri in self._tabs:
+                self._checker.later(uri)
+
+    def files_changed(self, paths: set[Path]) -> None:
+        for scope in self._indexer.shelves:
+            if not paths.isdisjoint((*scope.roots, *scope.linked)):
+                self._indexer.refresh(scope)
+        with self._lock:
+            for uri, tab in self._tabs.items():
+                if not paths.isdisjoint(tab.files):
+                    self._checker.later(uri)
+
+    def retry(self) -> None:
+        """Open the failed libraries again. Not every cause, such as a full disk, can be watched."""
+        for scope, shelf in self._indexer.shelves.items():
+            if shelf.failure:
+                self._indexer.refresh(scope)
+
+    def stop(self) -> None:
+        self._indexer.stop()
+
+    def buffer(self, uri: str) -> Buffer | None:
+        tab = self._tabs.get(uri)
+        return tab.buffer if tab else None
+
+    def status(self, uri: str) -> Status | None:
+        tab = self._tabs.get(uri)
+        return tab.status if tab else None
+
+    def checked(self, uri: str) -> Checked | None:
+        """The draft's last check, which may be a few keystrokes old."""
+        outcome = tab.outcome if (tab := self._tabs.get(uri)) else None
+        return outcome if isinstance(outcome, Checked) else None
+
+    def locate(self, uri: str, position: types.Position) -> tuple[Checked, int] | None:
+        """The last check, and where a position in the editor lies in the version that it saw."""
+        buffer, checked = self.buffer(uri), self.checked(uri)
+        if buffer is None or checked is None:
+            return None
+        offset = carried(buffer.offset(position), buffer, checked.buffer)
+        return None if offset is None else (checked, offset)
+
+    def home(self, uri: str | None) -> Settings:
+        """The settings that a new library is added to. With none yet, they are the whole workspace's."""
+        tab = self._tabs.get(uri or "")
+        if not tab and not self.editor.folders:
+            raise Refused(problem(None, "Open a draft or a folder first."))
+        folder = tab.folder if tab else self.editor.folders[0]
+        settings, workspace = self._settings(folder), self._workspace(folder)
+        unset = not settings.library and not (settings.root / FILE_NAME).exists()
+        return Settings(workspace) if unset and workspace and folder.is_relative_to(workspace) else settings
+
+    def _settings(self, folder: Path) -> Settings:
+        """Look upward from the folder, then at the workspace."""
+        workspace = self._workspace(folder)
+        settings = find_settings(folder, workspace)
+        if workspace and settings == Settings(folder) and (shared := find_settings(workspace)).library:
+            return shared
+        return settings
+
+    def _workspace(self, folder: Path) -> Path | None:
+        """The innermost workspace folder that holds `folder`, or else the first."""
+        folders = self.editor.folders
+        holding = [root for root in folders if folder.is_relative_to(root)]
+        return max(holding, key=lambda root: len(root.parts), default=folders[0] if folders else None)
+
+    def _check(self, uri: str, checkpoint: Checkpoint) -> None:
+        if not (tab := self._tabs.get(uri)):
+            return
+        buffer = tab.buffer
+        try:
+            if outcome := self._outcome(tab, buffer, self._announcing(tab, checkpoint)):
+                self._show(tab, buffer, outcome)
+                tab.rebuilt = False
+        except Cancelled:
+            raise
+        except Exception as error:
+            # An index is rebuilt once. If that doesn't help, doing it again would never end.
+            rebuild = isinstance(error, Damaged) and not tab.rebuilt
+            tab.rebuilt = isinstance(error, Damaged)
+            self._show(tab, buffer, None if rebuild else faults.as_problem(error))
+            if rebuild:
+                self._indexer.reopen(tab.scope)
+
+    def _outcome(self, tab: _Tab, buffer: Buffer, checkpoint: Checkpoint) -> Outcome:
+        """None while the draft waits for its library."""
+        if buffer.path and buffer.path.is_relative_to(cache_folder()):
+            return "source"
+        draft = self._open_draft(tab, buffer)
+        if not tab.edited and self._is_source(draft):
+            return "source"
+        shelf = self._indexer.shelves[draft.scope]
+        if shelf.failure:
+            return shelf.failure
+        last = self.checked(buffer.uri)
+        # While another library opens, the marks go on following the text.
+        library = shelf.library or (last.library if last else None)
+        if library is None:
+            self._send_status(tab)
+            return None
+        if not (last and last.draft.scope) and len(buffer.text) > 3 * OPENING_CHARACTERS:
+            self._show(
+                tab, buffer, check(buffer, opening(draft), library, tab.memo, checkpoint), finished=False
+            )
+        return check(buffer, draft, library, tab.memo, checkpoint)
+
+    def _open_draft(self, tab: _Tab, buffer: Buffer) -> Draft:
+        """Read the draft and what it refers to. Even if that fails, watch whatever could mend it."""
+        homes = (tab.folder, self._workspace(tab.folder) or tab.folder)
+        files = {folder / FILE_NAME for folder in (*homes, *tab.folder.parents)}
+        files |= {folder / name for folder in homes for name in DEFAULT_LIBRARIES}
+        try:
+            settings = self._settings(tab.folder)
+            files |= {settings.root / name for name in DEFAULT_LIBRARIES}
+            files |= {*settings.bibliography, *settings.synonyms, settings.root / DISMISSALS}
+            draft = engine.open_draft(buffer.path, formats.parse(buffer.text, buffer.suffix), settings)
+        except Refused as refusal:
+            self._follow(tab, tab.scope, files | ({refusal.problem.path} if refusal.problem.path else set()))
+            raise
+        self._follow(tab, draft.scope, files | draft.references.watched)
+        return draft
+
+    def _follow(self, tab: _Tab, scope: Scope, files: set[Path]) -> None:
+        with self._lock:
+            tab.scope, tab.files = scope, frozenset(files)
+            tabs = (tab, *self._tabs.values())
+            scopes = {tab.scope for tab in tabs}
+            self._indexer.keep(scopes)
+            self._watcher.follow(
+                frozenset(root for scope in scopes for root in scope.roots),
+                frozenset().union(*(tab.files for tab in tabs), *(scope.linked for scope in scopes)),
+            )
+
+    def _is_source(self, draft: Draft) -> bool:
+        """Whether the file is there to be read. In a project that is its own library, all are drafts."""
+        if not (path := draft.path):
+            return False
+        if not draft.scope:
+            return any(_holds(scope, path) for scope in self._indexer.shelves)
+        return _holds(draft.scope, path) and not _holds(draft.scope, draft.settings.root)
+
+    def _announcing(self, tab: _Tab, checkpoint: Checkpoint) -> Checkpoint:
+        slow = time.monotonic() + SLOW_SECONDS
+
+        def announcing() -> None:
+            checkpoint()
+            if self._tabs.get(tab.buffer.uri) is not tab:
+                raise Cancelled
+            if not tab.checking and time.monotonic() > slow:
+                tab.checking = True
+                self._send_status(tab)
+
+        return announcing
+
+    def _show(self, tab: _Tab, buffer: Buffer, outcome: Outcome, finished: bool = True) -> None:
+        marks = []
+        if isinstance(outcome, Checked):
+            marks = [diagnostic(outcome, finding) for finding in outcome.report.findings]
+        with self._lock:
+            if self._tabs.get(buffer.uri) is not tab or tab.buffer is not buffer:
+                return
+            tab.outcome, tab.checking = outcome, not finished
+            changed = tab.marks != (buffer.version, marks)
+            if changed:
+                tab.marks = (buffer.version, marks)
+                params = types.PublishDiagnosticsParams(buffer.uri, marks, version=buffer.version)
+                self.editor.text_document_publish_diagnostics(params)
+            # The overview may differ even where the marks and the status don't.
+            self._send_status(tab, always=True)
+
+    def _send_status(self, tab: _Tab, always: bool = False) -> None:
+        with self._lock:
+            uri = tab.buffer.uri
+            now = status(uri, tab.outcome, self._indexer.shelves.get(tab.scope), tab.checking)
+            if self._tabs.get(uri) is tab and (always or now != tab.status):
+                tab.status = now
+                self.editor.protocol.notify("tenkyo/status", now)
+                self._tell_once(now)
+
+    def _tell_once(self, now: Status) -> None:
+        """In an editor with no status item, a draft that was not checked must not look clean."""
+        has_status_item = "tenkyo.addLibrary" in self.editor.client_commands
+        if now["state"] == "failed" or (now["state"] in ("noLibrary", "partial") and not has_status_item):
+            if now["detail"] not in self._told:
+                kind = types.MessageType.Error if now["state"] == "failed" else types.MessageType.Warning
+                self.editor.tell(f"Tenkyo: {now['detail']}", kind)
+            self._told.add(now["detail"])
+        elif all(tab.status and tab.status["state"] in ("clean", "findings") for tab in self._tabs.values()):
+            self._told.clear()
+
+    def _indexing(self, scope: Scope) -> None:
+        with self._lock:
+            for tab in self._tabs.values():
+                if tab.scope == scope:
+                    self._send_status(tab)
+
+    def _indexed(self, scope: Scope) -> None:
+        with self._lock:
+            for uri, tab in reversed(self._tabs.items()):
+                # A file with no library may turn out to be a source of this one.
+                if tab.scope == scope or not tab.scope:
+                    self._checker.later(uri)
+
+
+def _holds(scope: Scope, path: Path) -> bool:
+    return path in scope.linked or any(path.is_relative_to(root) for root in scope.roots)
