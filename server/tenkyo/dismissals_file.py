@@ -77,5 +77,7 @@ def add_dismissal(root: Path, dismissal: Dismissal) -> Path:
                     tomlkit.comment("What Tenkyo no longer reports. Delete an entry to see it again.")
                 )
                 document["version"] = VERSION
-            document.setdefault(dismissal.kind, tomlkit.aot()).append(entry)
+            table = tomlkit.item(entry)
+            table.trivia.indent = "\n"
+            document.setdefault(dismissal.kind, tomlkit.aot()).append(table)
     return file

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tenkyo.formats.decoding import read_text
+from tenkyo.formats.decoding import decode, encoding_of, read_bytes
 from tenkyo.problems import Problem, Refused, problem
 
 if TYPE_CHECKING:
@@ -37,7 +37,11 @@ def read_table(file: Path) -> dict[str, Any]:
 
 
 def _text(file: Path) -> str:
-    return re.sub("\r\n?", "\n", read_text(file))
+    data = read_bytes(file)
+    # With only a word or two to go by, Shift_JIS can pass for this, and a path would be misread.
+    if not data.isascii() and codecs.lookup(encoding_of(file, data)).name == "cp1252":
+        raise Refused(problem(file, "is in an encoding that is not clear: save it as UTF-8"))
+    return re.sub("\r\n?", "\n", decode(file, data))
 
 
 def _diagnose(file: Path, text: str, error: tomllib.TOMLDecodeError) -> Problem:
