@@ -17,11 +17,16 @@ _BATCHES_PER_WORKER = 16
 _LARGEST_BATCH = 16
 
 
-def run_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], worth_workers: bool) -> Iterator[Result]:
-    """`map`, in other processes when there is enough work to repay their start."""
+def workers_for(jobs: int, worthwhile: bool) -> int:
+    """How many workers to start: none, unless there is enough work to repay their start."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(cores, len(jobs), MOST_WORKERS)
-    if count < 2 or not worth_workers:
+    count = min(cores, jobs, MOST_WORKERS)
+    return count if worthwhile and count > 1 else 0
+
+
+def run_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], count: int) -> Iterator[Result]:
+    """`map`, in `count` other processes, or in this one when that is 0."""
+    if not count:
         yield from map(work, jobs)
         return
     # The workers already use every core, so their matrix products must not.

@@ -26,7 +26,7 @@ def main() -> NoReturn:
         status = Status.BROKEN_PIPE
     except Exception:
         # Python's own status for a crash is 1, which here means findings.
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
         status = Status.ERROR
     sys.exit(status)
 

@@ -48,6 +48,7 @@ def _parser() -> ArgumentParser:
         "paths", nargs="+", type=Path, metavar="PATH", help=tr("a draft, or a folder of drafts")
     )
     _add_library(check)
+    check.add_argument("--no-dismissals", action="store_true", help=tr("report dismissed findings too"))
     _add_report(check, "sarif")
 
     _add_library(command("index", tr("update the index, and list what could not be read")))

@@ -1,22 +1,20 @@
-"""Running the engine over many drafts."""
+"""Checking drafts, each against its own library."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tenkyo.batch import check_each
 from tenkyo.cli.terminal import progress
-from tenkyo.engine import Draft, check
+from tenkyo.dismissals import Sifted, sift
+from tenkyo.engine import Draft
+from tenkyo.findings import Report
 from tenkyo.library.indexing import open_library
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Problem, Refused, problem
 from tenkyo.report.results import Checked, Checks, distinct, gaps
 from tenkyo.wording import tr
-from tenkyo.workers import run_jobs
-
-# Checking this much prose takes about as long as starting workers.
-WORTH_WORKERS_CHARACTERS = 150_000
 
 
 def update_index(scope: Scope) -> Library:
@@ -24,68 +22,65 @@ def update_index(scope: Scope) -> Library:
         return open_library(scope, show)
 
 
-def no_library(folder: Path) -> Problem:
+def missing_library(scope: Scope, project: Path) -> Problem:
+    """Why there is no source to compare with."""
+    if scope:
+        root = scope.roots[0] if scope.roots else project
+        return problem(root, "holds no source to compare with, so reuse was not checked")
     return problem(
-        folder,
-        "has no library, so nothing was compared. Put sources in a folder named references, or use --library",
+        project,
+        "has no library, so reuse was not checked. Put sources in a folder named references, or use --library",
     )
 
 
-def empty_library(root: Path) -> Problem:
-    return problem(root, "holds no source that could be read, so nothing was compared")
-
-
-def check_drafts(drafts: Sequence[Draft], errors: list[Problem]) -> Checks:
+def check_drafts(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool) -> Checks:
     libraries: dict[Scope, Library] = {}
-    for scope in dict.fromkeys(draft.scope for draft in drafts):
+    scopes = [draft.scope for draft in drafts]
+    for scope in dict.fromkeys(scopes):
         try:
             libraries[scope] = update_index(scope)
         except Refused as refusal:
             errors.append(refusal.problem)
-    drafts = [draft for draft in drafts if draft.scope in libraries]
-    size = sum(len(block.masked) for draft in drafts for block in draft.document.blocks)
+    jobs = [
+        (draft, scope, libraries[scope])
+        for draft, scope in zip(drafts, scopes, strict=True)
+        if scope in libraries
+    ]
     checked: list[Checked] = []
-    with progress(tr("Checking")) as show, _sharing(libraries):
-        outcomes = run_jobs(_check, drafts, size > WORTH_WORKERS_CHARACTERS)
-        for done, (draft, outcome) in enumerate(zip(drafts, outcomes, strict=True), 1):
-            show(done, len(drafts))
+    with progress(tr("Checking")) as show:
+        for done, ((draft, scope, library), outcome) in enumerate(
+            zip(jobs, check_each(jobs), strict=True), 1
+        ):
+            show(done, len(jobs))
             if isinstance(outcome, Problem):
                 errors.append(outcome)
                 continue
-            checked.append(outcome)
-            if not draft.scope:
-                errors.append(no_library(draft.settings.root))
-            elif not outcome.library_size:
-                errors.append(empty_library(next(iter(draft.scope.roots), draft.settings.root)))
+            checked.append(_checked(draft, library, outcome, dismissals))
+            if not checked[-1].library_size:
+                errors.append(missing_library(scope, draft.settings.root))
     return Checks(
         tuple(checked),
-        distinct(each for library in libraries.values() for each in library.skipped),
+        distinct(each for draft, _, library in jobs for each in draft.exclusion(library).skipped),
         distinct(errors),
         {path: source.title for library in libraries.values() for path, source in library.sources.items()},
     )
 
 
-_opened: dict[Scope, Library] = {}
-
-
-@contextmanager
-def _sharing(libraries: dict[Scope, Library]) -> Iterator[None]:
-    """A snapshot can't be sent to a worker, which opens its own. This process needn't."""
-    _opened.update(libraries)
-    try:
-        yield
-    finally:
-        _opened.clear()
-
-
-def _check(draft: Draft) -> Checked | Problem:
+def _checked(draft: Draft, library: Library, report: Report, dismissals: bool) -> Checked:
     assert draft.path
-    try:
-        if draft.scope not in _opened:
-            _opened[draft.scope] = open_library(draft.scope)
-        library = _opened[draft.scope]
-        report = check(draft, library)
-    except Refused as refusal:
-        return refusal.problem
-    report = replace(report, unchecked=distinct((*report.unchecked, *gaps(draft.path, draft.document))))
-    return Checked(draft.path, draft.document, report, len(library.sources) - (draft.path in library.sources))
+    sifted = Sifted(report.findings, (), ())
+    if dismissals:
+        sifted = sift(report.findings, draft.path, draft.document, draft.settings)
+    excluded = draft.exclusion(library)
+    namesakes = [
+        problem(path, "was left out, because its name suggests a copy of the draft")
+        for path in sorted(excluded.namesakes)
+    ]
+    unchecked = distinct((*report.unchecked, *gaps(draft.path, draft.document), *sifted.problems, *namesakes))
+    return Checked(
+        draft.path,
+        draft.document,
+        replace(report, findings=sifted.kept, unchecked=unchecked),
+        len(library.sources) - sum(path in library.sources for path in excluded.hidden),
+        sifted.dismissed,
+    )

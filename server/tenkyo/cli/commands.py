@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tenkyo import formats
-from tenkyo.cli.checking import check_drafts, empty_library, no_library, update_index
+from tenkyo.cli.checking import check_drafts, missing_library, update_index
 from tenkyo.cli.comparing import compare_pairs, read_pairs
 from tenkyo.cli.drafts import Overrides, open_drafts
 from tenkyo.cli.output import chosen_format, complain, deliver, print_report, protect
@@ -32,7 +32,7 @@ def run_command(arguments: Namespace) -> Status:
 def _check(arguments: Namespace) -> Status:
     errors: list[Problem] = []
     drafts = open_drafts(_resolved(arguments.paths), _overrides(arguments), errors)
-    checks = check_drafts(drafts, errors)
+    checks = check_drafts(drafts, errors, not arguments.no_dismissals)
     protect(arguments.output, (*(checked.path for checked in checks.drafts), *checks.titles))
     name = Names(anonymous=arguments.anonymise)
     match chosen_format(arguments):
@@ -66,12 +66,12 @@ def _index(arguments: Namespace) -> Status:
     # An empty draft has the library that the settings alone give, with the files that --bib points to.
     scope = open_draft(None, formats.parse("", ".txt"), settings).scope
     if not scope:
-        raise Refused(no_library(settings.root))
+        raise Refused(missing_library(scope, settings.root))
     library = update_index(scope)
     printer = Printer(Terminal(sys.stdout), Names())
     printer.not_checked(library.skipped)
     if not library.sources:
-        raise Refused(empty_library(next(iter(scope.roots), settings.root)))
+        raise Refused(missing_library(scope, settings.root))
     printer.say(tr_count("{count} source is indexed.", "{count} sources are indexed.", len(library.sources)))
     return Status.CLEAN
 

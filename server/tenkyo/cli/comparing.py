@@ -13,7 +13,7 @@ from tenkyo.problems import Problem, Refused, problem
 from tenkyo.report.results import Compared, Comparisons, distinct, gaps
 from tenkyo.settings import find_settings
 from tenkyo.wording import tr
-from tenkyo.workers import run_jobs
+from tenkyo.workers import run_jobs, workers_for
 
 # Comparing this many pairs of essays takes about as long as starting workers.
 WORTH_WORKERS_PAIRS = 50
@@ -48,10 +48,11 @@ def read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
 def compare_pairs(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
     # One job a draft, so that it is read and analysed once.
     jobs = [(draft, [source for _, source in run]) for draft, run in groupby(pairs, key=lambda pair: pair[0])]
+    workers = workers_for(len(jobs), len(pairs) > WORTH_WORKERS_PAIRS)
     compared: list[Compared] = []
     skipped: list[Problem] = []
     with progress(tr("Comparing")) as show:
-        for done, part in enumerate(run_jobs(_compare, jobs, len(pairs) > WORTH_WORKERS_PAIRS), 1):
+        for done, part in enumerate(run_jobs(_compare, jobs, workers), 1):
             show(done, len(jobs))
             compared += part.pairs
             skipped += part.skipped

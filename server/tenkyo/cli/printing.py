@@ -12,7 +12,7 @@ from tenkyo.problems import Problem
 from tenkyo.report.marking import Runs, claim_runs, draft_runs, excerpt_runs, source_runs
 from tenkyo.report.places import Names, source_locator
 from tenkyo.report.results import Checks, Comparisons, evidence
-from tenkyo.report.summaries import citations_summary, findings_summary, library_summary
+from tenkyo.report.summaries import citations_summary, draft_summary, findings_summary
 from tenkyo.wording import tr
 from tenkyo.wording.labels import distance_label
 from tenkyo.wording.messages import (
@@ -44,16 +44,8 @@ class Printer:
             self.findings(checked.path, checked.document, checked.report.findings, checks.titles)
         self.not_checked((*checks.skipped, *(each for one in checks.drafts for each in one.report.unchecked)))
         for checked in checks.drafts:
-            report = checked.report
-            summary = tr(
-                "{findings} ({scope})",
-                findings=findings_summary(len(report.findings)),
-                scope=library_summary(checked.library_size),
-            )
-            if not checked.library_size and not report.findings:
-                summary = library_summary(0)
-            self.say((self.name(checked.path), "bold"), ": ", summary)
-            if citations := citations_summary(report):
+            self.say((self.name(checked.path), "bold"), ": ", draft_summary(checked))
+            if citations := citations_summary(checked.report):
                 self.say("  ", citations)
         self.legend(any(finding.match for one in checks.drafts for finding in one.report.findings))
 

@@ -40,6 +40,7 @@ def _file(checked: Checked, name: Namer) -> Object:
         "sources": checked.library_size,
         "findings": [_finding(finding, lines, name) for finding in checked.report.findings],
         "citations": [_citation(citation, lines, name) for citation in checked.report.citations],
+        "dismissed": len(checked.dismissed),
         "unchecked": _problems(checked.report.unchecked, name),
     }
 

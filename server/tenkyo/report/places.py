@@ -45,4 +45,8 @@ def source_locator() -> Callable[[Excerpt], Position | None]:
         except Refused:
             return None
 
-    return lambda excerpt: (index := lines(excerpt.path)) and index.position(excerpt.span.start)
+    def locate(excerpt: Excerpt) -> Position | None:
+        index = lines(excerpt.path)
+        return index.position(excerpt.span.start) if index else None
+
+    return locate

@@ -16,6 +16,8 @@ class Checked:
     report: Report
     library_size: int
     """How many sources it was checked against."""
+    dismissed: tuple[Finding, ...] = ()
+    """What the writer has put aside. These are not in the report."""
 
 
 @dataclass(frozen=True, slots=True)
