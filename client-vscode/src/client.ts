@@ -1,0 +1,82 @@
+/** One connection to one server process. */
+import { type LogOutputChannel, Uri, languages, workspace, type TextDocument } from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  Message,
+  PublishDiagnosticsNotification,
+  type PublishDiagnosticsParams,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { openOutside, reveal } from "./navigation";
+import type { Program } from "./setup/locate";
+
+const LANGUAGES = ["markdown", "latex", "tex", "plaintext", "typst", "quarto", "rmd"];
+
+const DRAFTS = [
+  ...LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
+  // Whichever language another extension gives them.
+  { scheme: "file", pattern: "**/*.{tex,typ,qmd,Rmd,rmd}" },
+];
+
+export function isDraft(document: TextDocument): boolean {
+  return languages.match(DRAFTS, document) > 0;
+}
+
+export class Client extends LanguageClient {
+  constructor({ command, env }: Program, cwd: string, log: LogOutputChannel, onClosed: () => void) {
+    super(
+      "tenkyo",
+      "Tenkyo",
+      { command, args: ["serve", "--stdio"], options: { cwd, env } },
+      {
+        documentSelector: DRAFTS,
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: {
+          clientCommands: ["tenkyo.sideBySide", "tenkyo.findSource", "tenkyo.addLibrary"],
+        },
+        initializationFailedHandler: () => false,
+        markdown: { supportHtml: true, isTrusted: { enabledCommands: ["tenkyo.sideBySide"] } },
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed() {
+            // After the library's own clean-up, which unregisters the server's commands.
+            setImmediate(onClosed);
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
+        },
+        connectionOptions: {
+          messageStrategy: {
+            handleMessage: (message, next) => (isOutdated(message) ? undefined : next(message)),
+          },
+        },
+        middleware: {
+          window: {
+            async showDocument({ uri, external, selection, takeFocus }) {
+              if (external) await openOutside(Uri.parse(uri));
+              else await reveal({ uri, range: selection }, { preserveFocus: !takeFocus });
+              return { success: true };
+            },
+          },
+        },
+      },
+    );
+  }
+
+  /** Only to the log: the library's own notifications are in English, and come several to a failure. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+/** The editor moves marks along with the text. Ranges for an older text would make them jump back. */
+function isOutdated(message: Message): boolean {
+  if (!Message.isNotification(message) || message.method !== PublishDiagnosticsNotification.method)
+    return false;
+  const { uri, version } = message.params as PublishDiagnosticsParams;
+  const key = Uri.parse(uri).toString();
+  const document = workspace.textDocuments.find((document) => document.uri.toString() === key);
+  return typeof version === "number" && document !== undefined && version < document.version;
+}
