@@ -1,6 +1,6 @@
 """Whether a passage that is close to a source is quoted, and whether it cites that source."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -8,7 +8,7 @@ from itertools import groupby
 from tenkyo.citations.coverage import Coverage
 from tenkyo.citations.references import References
 from tenkyo.findings import Finding, Match
-from tenkyo.formats.document import Block, Document
+from tenkyo.formats.document import Block, Document, overlapping
 from tenkyo.library.linking import Links, squash
 from tenkyo.spans import Span
 
@@ -68,7 +68,7 @@ def _parts(
 ) -> Iterator[tuple[Block, Span, bool]]:
     """The passage's stretch of one block, and whether it is cited. A citation inside it covers its start."""
     span = part_in(block, match.span)
-    sentences = [each for each in coverage.sentences(block) if each.span.overlap(span)] if keys else []
+    sentences = coverage.sentences(block, span) if keys else []
     last = max((number for number, each in enumerate(sentences) if each.keys & keys), default=None)
     if last is None or len(sentences) - 1 - last <= TRAILING_SENTENCES:
         yield block, span, last is not None
@@ -85,30 +85,20 @@ def _code(document: Document, match: Match, block: Block, span: Span, cited: boo
     return "unquoted" if needs_quoting(document, match, block, span) else None
 
 
-def quotations_in(document: Document, span: Span, block: Block) -> list[Span]:
-    low = bisect_left(document.quotations, block.start, key=lambda quotation: quotation.start)
-    high = bisect_right(document.quotations, span.end, key=lambda quotation: quotation.start)
-    return [
-        each
-        for each in document.quotations[low:high]
-        if each.overlap(span) and document.block_at(each.start) is block
-    ]
-
-
 def _outside_marks(document: Document, block: Block, span: Span) -> Iterator[str]:
     at = span.start
-    for quotation in (*quotations_in(document, span, block), Span(span.end, span.end)):
+    for quotation in (*document.quotations_in(block, span), Span(span.end, span.end)):
         if quotation.start > at:
             yield Span(at, quotation.start).shifted(-block.start).of(block.masked)
         at = max(at, quotation.end)
 
 
 def _is_quoted(document: Document, match: Match, block: Block, span: Span) -> bool:
-    quotations = quotations_in(document, span, block)
+    quotations = document.quotations_in(block, span)
     if not quotations:
         return False
-    shared = [mark for mark in match.marks if mark.overlap(span)] or [span]
-    quoted = sum(mark.overlap(quotation) for mark in shared for quotation in quotations)
+    shared = overlapping(match.marks, span) or [span]
+    quoted = sum(mark.overlap(each) for each in quotations for mark in overlapping(shared, each))
     if quoted < QUOTED_SHARE * sum(mark.overlap(span) for mark in shared):
         return False
     return not any(
@@ -127,9 +117,12 @@ def needs_quoting(document: Document, match: Match, block: Block, span: Span) ->
 
 @lru_cache(maxsize=1024)
 def _has_wording(draft: str, source: str) -> bool:
-    draft, source = squash(draft), squash(source)
-    runs = set(_runs(source))
-    return any(run in runs for run in _runs(draft))
+    return not _runs_of(source).isdisjoint(_runs(squash(draft)))
+
+
+@lru_cache(maxsize=1)
+def _runs_of(source: str) -> frozenset[str]:
+    return frozenset(_runs(squash(source)))
 
 
 def _runs(letters: str) -> Iterator[str]:

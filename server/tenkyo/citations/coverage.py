@@ -22,7 +22,7 @@ _REFERS_BACK = re.compile(
 )
 _GOES_ON = re.compile(rf"[{SKIP}\s]*(?:ら?(?:[はがもでにのを]|による)|[a-z])")
 _ANNOUNCES = re.compile(r"以下|次の|下記|\bfollow(?:s|ing)\b|[:：]\W*$")
-_ITEM = re.compile(r"(?:^|[\r\n])[ \t]*(?:[-+*・•●①-⑳]|\(?\d{1,2}[.)．）]|\\item\b)[^\r\n]{0,3}\Z")
+_ITEM = re.compile(r"(?:^|[\r\n])[ \t]*(?:[-+*・•●①-⑳]|\(?\d{1,2}[.)．）]|\\item\b)[^\r\n]{0,5}\Z")
 _LETTER = re.compile(r"[^\W_]")
 _FURTHEST_LEAD_IN = 30
 
@@ -48,7 +48,7 @@ def _spans(masked: str) -> tuple[Span, ...]:
 class Coverage:
     def __init__(self, document: Document, markers: Iterable[Marker]) -> None:
         self._document = document
-        self._running = [block for block in document.blocks if block.kind != "note"]
+        self._running = document.running_blocks
         self._placed: dict[int, list[tuple[Span, Marker]]] = defaultdict(list)
         self._sentences: dict[int, list[Sentence]] = {}
         for marker in markers:
@@ -56,13 +56,13 @@ class Coverage:
                 if block := document.block_at(place.start) or self._quotation_above(place):
                     self._placed[block.start].append((place, marker))
 
-    def sentences(self, block: Block) -> list[Sentence]:
-        """The block's sentences, with the keys that cover each."""
+    def sentences(self, block: Block, span: Span) -> list[Sentence]:
+        """The sentences in a stretch of a block, with the keys that cover each."""
         around = set() if block.kind == "note" else self._from_other_blocks(block)
-        return [
-            Sentence(each.span, each.own, each.keys | around) if around else each
-            for each in self._within(block)
-        ]
+        sentences = self._within(block)
+        low = bisect_right(sentences, span.start, key=lambda each: each.span.end)
+        high = bisect_left(sentences, span.end, key=lambda each: each.span.start)
+        return [Sentence(each.span, each.own, each.keys | around) for each in sentences[low:high]]
 
     def _number(self, at: int) -> int:
         return bisect_right(self._running, at, key=lambda block: block.start) - 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from tenkyo.citations.attribution import blocks_of, needs_quoting, part_in, quotations_in
+from tenkyo.citations.attribution import blocks_of, needs_quoting, part_in
 from tenkyo.citations.references import References
 from tenkyo.findings import Citation, Finding, Match
 from tenkyo.fixes import citing
@@ -94,7 +94,7 @@ def _quote(document: Document, block: Block, words: Span, way: citing.Citing) ->
 
 
 def _after_quotation(document: Document, block: Block, words: Span) -> int:
-    quotations = quotations_in(document, words, block)
+    quotations = document.quotations_in(block, words)
     closing = quotations and _CLOSING_MARK.match(block.masked, quotations[-1].end - block.start)
     if not closing or block.kind == "quotation":
         return words.end

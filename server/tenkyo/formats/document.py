@@ -1,8 +1,8 @@
 """What every format is read into."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -99,9 +99,17 @@ class Document:
     """Parts of the file that gave no text, such as scanned pages."""
 
     @cached_property
+    def _quotations(self) -> dict[int, list[Span]]:
+        return {block.start: list(_quotations(block)) for block in self.blocks}
+
+    @cached_property
     def quotations(self) -> tuple[Span, ...]:
         """What stands inside the outermost quotation marks, block quotes and quote environments."""
-        return tuple(sorted(span for block in self.blocks for span in _quotations(block)))
+        return tuple(sorted(span for spans in self._quotations.values() for span in spans))
+
+    def quotations_in(self, block: Block, span: Span) -> list[Span]:
+        """The block's own quotations that overlap a stretch of it."""
+        return list(overlapping(self._quotations[block.start], span))
 
     @property
     def doi(self) -> str:
@@ -110,15 +118,24 @@ class Document:
         found = set(dois(self.text[:end])) - {entry.doi for entry in self.entries}
         return found.pop() if len(found) == 1 else ""
 
+    @cached_property
+    def running_blocks(self) -> tuple[Block, ...]:
+        """All but the footnotes."""
+        return tuple(block for block in self.blocks if block.kind != "note")
+
     def block_at(self, offset: int) -> Block | None:
         """The innermost block that holds the character at `offset`."""
-        for index in reversed(range(bisect_right(self.blocks, offset, key=lambda block: block.start))):
-            block = self.blocks[index]
-            if offset < block.end:
-                return block
-            if block.kind != "note":
-                break
+        for blocks in (self.blocks, self.running_blocks):
+            index = bisect_right(blocks, offset, key=lambda block: block.start)
+            if index and offset < blocks[index - 1].end:
+                return blocks[index - 1]
         return None
+
+
+def overlapping(spans: Sequence[Span], span: Span) -> Sequence[Span]:
+    """Those of ordered, disjoint spans that overlap `span`."""
+    low = bisect_right(spans, span.start, key=lambda each: each.end)
+    return spans[low : bisect_left(spans, span.end, low, key=lambda each: each.start)]
 
 
 _CLOSER = {"「": "」", "『": "』", "“": "”", "‘": "’", "«": "»", "〝": "〟", "｢": "｣", '"': '"', "＂": "＂"}

@@ -25,7 +25,8 @@ ADDRESS = r"https?://[!#-'*-;=?-Z^-z~]*[\w/#=-](?<![^ -~])"
 CROSS_REFERENCE = re.compile(r"(?i)(?:fig|tbl|tab|eqn?|sec|lst|thm|lem|cor|prp|cnj|def|exm|exr|alg|chap)[:-]")
 """How pandoc-crossref's and Quarto's labels start, which are written like keys."""
 
-_BLOCK = re.compile(rf"[^\s{CUT}](?:[^\r\n{CUT}]++|(?>\r\n?|\n)(?![^\S\r\n]*+[\r\n]))*+")
+# Matching a run of cuts is many times faster than searching past it.
+_BLOCK = re.compile(rf"{CUT}++|[^\s{CUT}](?:[^\r\n{CUT}]++|(?>\r\n?|\n)(?![^\S\r\n]*+[\r\n]))*+")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -126,5 +127,5 @@ class Mask:
 
 def _blocks(masked: str, offset: int, kind: Kind) -> Iterator[Block]:
     for match in _BLOCK.finditer(masked):
-        if _LETTER.search(masked, *match.span()):
+        if masked[match.start()] != CUT and _LETTER.search(masked, *match.span()):
             yield Block(offset + match.start(), match[0].rstrip(), kind)

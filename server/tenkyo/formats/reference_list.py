@@ -34,6 +34,7 @@ _MARKUP_LINE = re.compile(
 )
 _CONTINUATION = re.compile(r"[a-z(（<]|In |URL|DOI|Retrieved|Available")
 _MARKDOWN = re.compile(r"\\(.)|[*`<>]|(?<!\w)_|_(?!\w)|\[(?=[^\[\]]*\]\()|\](?=\()")
+_NAME_FIRST = re.compile(r"\s*[^\W\da-zぁ-ゖ]")
 _LONGEST_HEADING = 80
 # A page number or a reference with no year may interrupt a list, but not this many in a row.
 _MOST_STRAYS = 3
@@ -69,7 +70,8 @@ def listings(document: Document) -> Iterator[Listing]:
             continue
         start = cue.start() - len(before) + line_start
         if cue[0][0] in "[［":
-            listing = None if before[line_start:].strip(" -\\") else _listing(document, start, start, False)
+            unheaded = not before[line_start:].strip(" -\\") and _opens_a_list(document, cue)
+            listing = _listing(document, start, start, False) if unheaded else None
         else:
             line = _LINE.match(text, start, cue.end() + _LONGEST_HEADING)
             assert line, "the cue is on this line"
@@ -81,6 +83,13 @@ def listings(document: Document) -> Iterator[Listing]:
         if listing:
             yield listing
             at = listing.span.end
+
+
+def _opens_a_list(document: Document, label: re.Match[str]) -> bool:
+    """A wrapped sentence, or a program's output, may start a line with [1] too."""
+    block = document.block_at(label.start())
+    first = block is not None and label.start() - block.start <= len("- \\")
+    return first and bool(_NAME_FIRST.match(document.text, label.end()))
 
 
 def _listing(document: Document, start: int, first: int, is_notes: bool) -> Listing | None:
@@ -117,6 +126,8 @@ def _items(document: Document, at: int) -> Iterator[Item]:
     end, indent, complete = at, 0, False
     for line in _LINE.finditer(text, at):
         body = line[2].strip()
+        if body.startswith(("```", "~~~", "\\end{document}")):
+            break
         if not body or _MARKUP_LINE.match(body):
             continue
         if _is_heading(document, line):

@@ -14,8 +14,9 @@ _BRACKETED_YEAR = re.compile(rf"\(\s*({YEAR})[^()]{{0,20}}\)")
 _FREE_YEAR = re.compile(rf"(?<![-–/:.])({YEAR})(?![-–/]\d|\.\d{{3}})")
 _MARKED_TITLE = re.compile(r"「(.+?)」(?![ぁ-ゖ])|『(.+?)』|“(.+?)”|\"(.+?)\"")
 # A stop after an initial does not end the names.
-_FIELD_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)\.(?:\s|$|(?=[^ -~]))|。|(?<=[^ -~])\.|[?!]\s")
+_FIELD_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)\.(?:\s|$|(?=[^ -~]|http))|。|(?<=[^ -~])\.|[?!]\s")
 _NAMES_END = re.compile(rf"{_FIELD_END.pattern}|:|(?<=\b[A-Z]\.)\s(?=[A-Z]?[a-z]*\s[a-z]{{2}}(?<!an))")
+_TITLE_FOLLOWS = re.compile(r"\W*(?!http|doi|DOI|URL|Retrieved|Available)[^\W\d](?:[^\d]{10})")
 _NAME_SEPARATOR = re.compile(r"[,;、・&]|\band\b|\bet al\b\.?")
 _INITIALS = re.compile(r"(?:[A-Z]\b\.?[- ]*)+|Jr\.?|eds?\.?|\(.*")
 _ROLE = re.compile(r"\s*(?:\(.*|編著|[編著訳]|監修|ほか|他)$")
@@ -53,7 +54,13 @@ def describe(text: str) -> Entry:
     plain = unicodedata.normalize("NFKC", text[:LONGEST_REFERENCE])
     year = _BRACKETED_YEAR.search(plain) or _FREE_YEAR.search(plain)
     marked = _MARKED_TITLE.search(plain)
-    ends = (year, marked, _NAMES_END.search(plain))
+    # Where the title follows the year, all before the year is names, whatever stops are among them.
+    year_first = year and year.re is _BRACKETED_YEAR and _TITLE_FOLLOWS.match(plain, year.end())
+    ends = (
+        year,
+        marked,
+        None if year_first and ":" not in plain[: year_first.start()] else _NAMES_END.search(plain),
+    )
     names_end = min((end.start() for end in ends if end), default=0)
     if marked:
         title = marked[marked.lastindex or 0]

@@ -13,10 +13,11 @@ _MATHS = r"\$(?:[^$\\]++|\\(?s:.))*+\$"
 _NAME = r"[^\W\d][\w-]*+(?:\.[^\W\d][\w-]*+)*+"
 _LABEL = r"[\w-]++(?:[:.][\w-]++)*+"
 _TOKEN = re.compile(
-    rf"""(?P<word>{ADDRESS}) | (?P<comment>{_COMMENT}) | (?P<raw>{_RAW}) | (?P<maths>{_MATHS})
+    rf"""(?:^|(?=[h/`$\\<@\#*_~]))
+    (?: (?P<word>{ADDRESS}) | (?P<comment>{_COMMENT}) | (?P<raw>{_RAW}) | (?P<maths>{_MATHS})
     | (?P<escape>\\\S?) | ^[ \t]*+(?:(?P<heading>=++)|(?P<item>[-+/]|\d++\.))[ \t]
     | <(?P<label>{_LABEL})> | (?<![A-Za-z0-9])@(?P<key>{_LABEL}) | \#(?P<code>{_NAME}|(?=[({{\[]))
-    | (?P<unseen>\*|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])) | (?P<space>~)""".replace("[!#-", r"[!\#-"),
+    | (?P<unseen>\*|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])) | (?P<space>~) )""".replace("[!#-", r"[!\#-"),
     re.VERBOSE | re.MULTILINE,
 )
 _IN_CODE = re.compile(rf"{_COMMENT}|{_STRING}|{_RAW}|{_MATHS}|[\[\](){{}}\n]")
@@ -63,7 +64,9 @@ class _Scanner:
             case "word" | "raw" | "maths":
                 return mask.put(start, end, GAP)
             case "comment":
-                mask.comments.append(Span(start + 2, start + len(token[0].removesuffix("*/").rstrip())))
+                mask.comments.append(
+                    Span(start + 2, start + 2 + len(token[0][2:].removesuffix("*/").rstrip()))
+                )
             case "escape":
                 mask.put(start, start + 1)
                 return end

@@ -147,7 +147,8 @@ def test_two_versions_of_a_work_share_a_title(project):
 
 def test_a_typed_list_links_by_title_or_file_name_and_never_by_number(project):
     root = project({
-        "a.txt": f"Text [1].\n\nReferences\n[1] Marsh, A. (2020). {TITLE}, Shore Review.\n[2] Reed (2019). my notes.txt",
+        "a.txt": f"Text [1].\n\nReferences\n[1] Marsh, A. (2020). {TITLE}, Shore Review.\n"
+        "[2] Reed (2019). my notes.txt",
         "lib/x.txt": TITLE + BODY, "lib/my notes.txt": BODY, "lib/1.txt": BODY,
     })  # fmt: skip
     links = links_of(root, "a.txt")

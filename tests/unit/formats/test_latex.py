@@ -95,7 +95,8 @@ def test_thebibliography_is_entries_and_not_prose():
 
 
 def test_links_and_comments():
-    text = "% !TEX root = ../main.tex\r\n\\input{a}\\include{b/c}\\input d \\subimport{e/}{f}\\bibliography{x, y}"
+    text = "% !TEX root = ../main.tex\r\n\\input{a}\\include{b/c}"
+    text += "\\input d \\subimport{e/}{f}\\bibliography{x, y}"
     document = formats.parse(text, ".tex")
     assert document.links.root == "../main.tex"
     assert document.links.includes == ("a", "b/c", "d", "e/f")

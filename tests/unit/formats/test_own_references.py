@@ -80,7 +80,8 @@ def test_a_list_is_not_prose_but_what_follows_it_is(heading):
 
 
 def test_wrapped_entries_and_a_list_with_no_heading():
-    text = "Body [2].\n\n[1] A. Marsh. Tides of the\nnorthern coast. 2020.\n[2] B. Reed. Ice on\n    lakes. 2019.\n"
+    text = "Body [2].\n\n[1] A. Marsh. Tides of the\nnorthern coast. 2020.\n"
+    text += "[2] B. Reed. Ice on\n    lakes. 2019.\n"
     entries = formats.parse(text, ".txt").entries
     assert [entry.title for entry in entries] == ["Tides of the northern coast", "Ice on lakes"]
     assert prose(text) == ["Body ."]
@@ -102,11 +103,13 @@ def test_each_chapter_has_its_own_numbers():
     ("text", "suffix"),
     [
         (
-            f"多い[^a]。少ない[^b]。違う[^c]。\n\n[^a]: {WORKS[0]}\n[^b]: 同上, p. 4.\n[^c]: 2002年に調べた。",
+            f"多い[^a]。少ない[^b]。違う[^c]。\n\n"
+            f"[^a]: {WORKS[0]}\n[^b]: 同上, p. 4.\n[^c]: 2002年に調べた。",
             ".md",
         ),
         (
-            f"多い（注1）。少ない（注2）。違う（注3）。\n\n注\n注1) {WORKS[0]}\n注2) 同上。\n注3) 2002年に調べた。",
+            f"多い（注1）。少ない（注2）。違う（注3）。\n\n"
+            f"注\n注1) {WORKS[0]}\n注2) 同上。\n注3) 2002年に調べた。",
             ".txt",
         ),
         (
@@ -143,3 +146,11 @@ def test_a_footnote_that_is_a_reference(text, suffix):
 def test_describe(text, author, year, title):
     entry = describe(text)
     assert (entry.authors[0], entry.year, entry.title) == (author, year, title)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["As shown in\n[1] Marsh was right in 2002.", "[1] showed it in 2002.", '```\n[1] "Marsh 2002"\n```'],
+)
+def test_a_line_that_starts_with_a_number_is_not_a_list(text):
+    assert not formats.parse(text, ".md").entries

@@ -7,9 +7,7 @@ LONG = "沿岸の十二地点で海水を採取して濃度を測定した。" *
 @pytest.mark.parametrize(
     "paragraphs",
     [
-        [
-            "The survey covered twelve sites along the coast.\nEach was sampled twice, in spring\nand in autumn."
-        ],
+        ["The survey covered twelve sites along the coast.\nEach was sampled in spring\nand in autumn."],
         ["沿岸の十二地点で海水を採取した。\n濃度は河口の近くで高く、沖合では低\nかった。"],
         ["一つ目の段落。", "　二つ目の段落は折り\n返している。", "　三つ目。"],
         [LONG, LONG, "終わり。"],
