@@ -30,8 +30,9 @@ def relate(lexicons: Lexicons, evidence: Evidence, weights: dict[str, float]) ->
 
 
 def write(path: Path, lexicons: Lexicons, evidence: Evidence, pairs: dict[Relation, Matrix]) -> None:
-    # Most unused English phrases are species and proper names, and they would take a third of the file.
-    wanted = (evidence.counts > 0) | evidence.japanese | np.array([" " not in key for key in evidence.keys])
+    # Most unused phrases are species, names and sayings, and they would take a third of the file.
+    sizes = np.array([key.count(" ") + 1 for key in evidence.keys])
+    wanted = (evidence.counts > 0) | (sizes <= 1 + evidence.japanese) | (evidence.sudachi.sum(axis=1) > 0)
     tied = sum(cells.sum(axis=0) + cells.sum(axis=1) for cells in pairs.values()) + evidence.senses.sum(
         axis=1
     )
@@ -69,6 +70,7 @@ def write(path: Path, lexicons: Lexicons, evidence: Evidence, pairs: dict[Relati
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wordnet", type=Path, required=True, help="the folder with jpn/ and pwn30/")
+    parser.add_argument("--sense-counts", type=Path, required=True, help="WordNet 3.0's cntlist.rev")
     parser.add_argument("--sudachi", type=Path, required=True, help="sudachi-synonyms-dictionary.json")
     parser.add_argument("--papers", type=Path, required=True, help="JSON lines, each with `paragraphs`")
     parser.add_argument("--texts", type=Path, nargs="*", default=[], help="folders of UTF-8 .txt files")
@@ -76,7 +78,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=TABLE)
     options = parser.parse_args()
 
-    lexicons = read_lexicons(options.wordnet, options.sudachi)
+    lexicons = read_lexicons(options.wordnet, options.sense_counts, options.sudachi)
     # WordNet's definitions are the largest body of general English at hand.
     glosses = (synset.gloss for synset in lexicons.synsets.values())
     usage = corpus.measure(chain(corpus.paragraphs(options.papers, options.texts), glosses), lexicons.keys())

@@ -18,6 +18,9 @@ from tenkyo.language.words import Kind
 
 MAX_TERMS = 4
 """Longer headwords are names and sayings."""
+NEGATIONS = frozenset("不非無未")
+# These make opposites too freely for a dictionary to list: 不均一, 高精度 and 低精度.
+_PREFIXES = NEGATIONS | frozenset("高低")
 # Fewer occurrences than this say little about a word's company.
 MIN_COUNT = 8
 DIMENSIONS = 200
@@ -46,7 +49,7 @@ def paragraphs(papers: Path, folders: list[Path]) -> Iterator[str]:
 
 
 def measure(texts: Iterator[str], keys: Collection[str]) -> Usage:
-    """Count every term, and the compounds among `keys`."""
+    """Count every term, the compounds among `keys`, and words with a prefix that makes opposites."""
     starts = {key.rsplit(" ", cut)[0] for key in keys for cut in range(key.count(" ") + 1)}
     counts: Counter[str] = Counter()
     spellings: Counter[str] = Counter()
@@ -82,6 +85,8 @@ def measure(texts: Iterator[str], keys: Collection[str]) -> Usage:
 def _occurrences(terms: list[str], keys: Collection[str], starts: set[str]) -> Iterator[tuple[int, int, str]]:
     for start, key in enumerate(terms):
         yield start, start + 1, key
+        if key in _PREFIXES and start + 1 < len(terms) and (pair := f"{key} {terms[start + 1]}") not in keys:
+            yield start, start + 2, pair
         for end, term in enumerate(terms[start + 1 : start + MAX_TERMS], start + 2):
             key = f"{key} {term}"
             if key not in starts:
@@ -91,7 +96,7 @@ def _occurrences(terms: list[str], keys: Collection[str], starts: set[str]) -> I
 
 
 def _contexts(terms: list[str], glue: list[str], start: int, end: int) -> list[tuple[int, str]]:
-    """The terms nearby, and the two neighbours with the particles that tie them, which stand in for syntax."""
+    """The terms nearby, and in place of syntax the two neighbours with the particles that tie them."""
     contexts = [(0, term) for term in terms[max(0, start - 2) : start] + terms[end : end + 2]]
     if start:
         contexts.append((-1, f"{terms[start - 1]} {glue[start]}"))

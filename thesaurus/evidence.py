@@ -20,8 +20,8 @@ Matrix = sparse.csr_array
 
 # Hypernym, hyponym, similar to, see also, verb group, derivation, pertainym, attribute and cause.
 _LINKS = frozenset("@~&^$+\\=>")
-# Distributional neighbours to consider for each key.
-NEIGHBOURS = 30
+# What a sense that was never tagged counts as, if the word is its first and is not a name.
+UNTAGGED = 0.5
 # A sense is never ruled out by the company that its words keep.
 MIN_SENSE_WEIGHT = 0.15
 # "used" and "using" are mostly forms of "use", and seldom the headwords that WordNet lists.
@@ -78,11 +78,11 @@ class Evidence:
         return np.concatenate([np.einsum("ij,ij->i", self.vectors[x], self.vectors[y]) for x, y in chunks])
 
     def candidates(self, japanese: bool) -> tuple[np.ndarray, np.ndarray]:
-        """The pairs in one language that any source ties together, in both orders."""
+        """The pairs in one language that a dictionary ties together, in both orders."""
         senses = self.senses.multiply((self.japanese == japanese)[:, None]).tocsr()
         ties = senses @ (senses + senses @ self.links).T
         if japanese:
-            ties += self.sudachi + self._neighbours()
+            ties += self.sudachi
         a, b = (ties + ties.T).nonzero()
         return a[a != b], b[a != b]
 
@@ -104,25 +104,15 @@ class Evidence:
                 ~(has_vector[a] & has_vector[b]),
                 np.log1p(np.minimum(self.counts[a], self.counts[b])),
                 np.log1p(np.maximum(self.counts[a], self.counts[b])),
-                [_is_part(self.keys[x], self.keys[y]) for x, y in zip(a.tolist(), b.tolist(), strict=True)],
+                self.parts(a, b),
             ]
         )
 
-    def _neighbours(self) -> Matrix:
-        members = np.flatnonzero(self.vectors.any(axis=1) & self.open_class)
-        vectors = self.vectors[members]
-        nearest = np.concatenate(
-            [
-                np.argpartition(-chunk @ vectors.T, NEIGHBOURS, axis=1)[:, : NEIGHBOURS + 1].copy()
-                for chunk in np.array_split(vectors, 50)
-            ]
-        )
-        cells = np.repeat(members, NEIGHBOURS + 1), members[nearest.ravel()]
-        return Matrix((np.ones(nearest.size, np.float32), cells), shape=self.sudachi.shape)
-
-
-def _is_part(a: str, b: str) -> bool:
-    return f" {a} " in f" {b} " or f" {b} " in f" {a} "
+    def parts(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Whether one key of each pair is a compound that holds the other."""
+        padded = [f" {key} " for key in self.keys]
+        pairs = zip(a.tolist(), b.tolist(), strict=True)
+        return np.array([padded[x] in padded[y] or padded[y] in padded[x] for x, y in pairs])
 
 
 def products(left: Matrix, right: Matrix, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -161,14 +151,16 @@ def gather(lexicons: Lexicons, usage: Usage) -> Evidence:
 
 
 def _english_senses(synsets: list[Synset], usage: Usage) -> Iterator[tuple[str, int, float]]:
-    """A word's usual senses list it early, show it in their examples, and are prominent."""
+    """A stem's senses are those of its words, in proportion to how often each word is written."""
     words: dict[str, dict[str, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
     for column, synset in enumerate(synsets):
-        examples = synset.gloss.partition('"')[2]
-        for place, word in [*enumerate(synset.english), *((0, form) for form in synset.irregular)]:
+        inflections = ((form, synset.counts[0]) for form in synset.irregular)
+        for place, (word, count) in enumerate(
+            [*zip(synset.english, synset.counts, strict=True), *inflections]
+        ):
             if key := short_key(word):
-                weight = (1 + examples.count(key)) * synset.prominence / (1 + place)
-                words[key][word.lower()][column] = weight * (1 if word.islower() else MIN_SENSE_WEIGHT)
+                prior = UNTAGGED / (1 + place) * (1 if word.islower() else MIN_SENSE_WEIGHT)
+                words[key][word.lower()][column] = count + prior
     for key, spellings in words.items():
         for word, senses in spellings.items():
             share = (1 + usage.spellings[word]) / sum(senses.values())
@@ -183,7 +175,7 @@ def _japanese_senses(synsets: list[Synset], usage: Usage) -> Iterator[tuple[str,
         known = {key: usage.vectors[key] for key in synset.japanese if key in usage.vectors}
         for key in synset.japanese:
             fits = [float(known[key] @ known[other]) for other in known if key in known and other != key]
-            yield key, column, max([MIN_SENSE_WEIGHT, *fits]) * synset.prominence**0.5
+            yield key, column, max([MIN_SENSE_WEIGHT, *fits]) * synset.prominence
 
 
 def _links(synsets: dict[str, Synset]) -> Matrix:

@@ -17,12 +17,21 @@ from thesaurus.rewrites import Rewrite
 
 # The odds of replacement at which the strength is a half. A dropped word has about a hundred candidates,
 # and is more often left out than replaced.
-EVEN_ODDS = 0.004
+EVEN_ODDS = 0.003
+# Common words replace others more often, but also meet by chance more often, and what is common differs
+# by field. So counts choose which pairs to keep, and every pair's strength is that of words this common.
+TYPICAL_COUNTS = {"count of the rarer": 150, "count of the commoner": 1000}
+
+
+def odds(weights: dict[str, float], features: np.ndarray) -> np.ndarray:
+    return np.exp(weights["intercept"] + features @ [weights[name] for name in FEATURES])
 
 
 def strength(weights: dict[str, float], features: np.ndarray) -> np.ndarray:
-    odds = np.exp(weights["intercept"] + features @ [weights[name] for name in FEATURES])
-    return odds / (odds + EVEN_ODDS)
+    typical = features.copy()
+    for name, count in TYPICAL_COUNTS.items():
+        typical[:, FEATURES.index(name)] = np.log1p(count)
+    return 1 / (1 + EVEN_ODDS / odds(weights, typical))
 
 
 def fit(evidence: Evidence, rewrites: Sequence[Rewrite]) -> dict[str, float]:

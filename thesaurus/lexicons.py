@@ -8,8 +8,11 @@ from functools import cache
 from pathlib import Path
 
 import unidic_lite
+from tenkyo.language.folding import fold
 from tenkyo.language.japanese import is_japanese
+from tenkyo.language.prose import words
 from tenkyo.language.thesaurus_entries import key_of
+from tenkyo.language.words import Kind
 
 from thesaurus.corpus import MAX_TERMS
 
@@ -26,6 +29,10 @@ class Synset:
     pointers: list[tuple[str, str, int, int]]
     """WordNet's symbol, the target, and the headword on each side from 1, or 0 for all of them."""
     gloss: str
+    senses: list[str]
+    """For each headword, WordNet's sense key without its last two fields."""
+    counts: list[int] = field(default_factory=list)
+    """For each headword, how often it was tagged with this sense in SemCor."""
     japanese: list[str] = field(default_factory=list)
     """Keys."""
     irregular: list[str] = field(default_factory=list)
@@ -33,8 +40,8 @@ class Synset:
 
     @property
     def prominence(self) -> float:
-        """Everyday concepts have many Japanese words and many ties. WordNet's data files have no counts."""
-        return ((1 + len(self.japanese)) * (1 + len(self.pointers))) ** 0.5
+        """Everyday concepts are often tagged, and have many Japanese words."""
+        return ((1 + len(self.japanese)) * (1 + sum(self.counts))) ** 0.25
 
     @property
     def hypernyms(self) -> list[str]:
@@ -71,15 +78,21 @@ class Lexicons:
         return {key for keys in lists for key in keys if key}
 
 
-def read_lexicons(wordnet: Path, sudachi: Path) -> Lexicons:
+def read_lexicons(wordnet: Path, sense_counts: Path, sudachi: Path) -> Lexicons:
     opposites = read_opposites(Path(__file__).with_name("opposites.txt"))
-    return Lexicons(read_wordnets(wordnet), read_sudachi(sudachi), read_loanwords(), opposites)
+    synsets = read_wordnets(wordnet)
+    _count_senses(synsets, sense_counts)
+    return Lexicons(synsets, read_sudachi(sudachi), read_loanwords(), opposites)
 
 
 @cache
 def short_key(headword: str) -> str | None:
     key = key_of(headword)
     return key if key and key.count(" ") < MAX_TERMS else None
+
+
+def _is_read_as_name(headword: str) -> bool:
+    return any(word.kind is Kind.NAME and word.lemma != word.surface for word in words(fold(headword)))
 
 
 def japanese_keys(headwords: list[str]) -> list[str]:
@@ -111,7 +124,10 @@ def read_wordnets(folder: Path) -> dict[str, Synset]:
         name, _, headword = line.split("\t")
         headwords[name].append(headword.replace("+", ""))
     for name in headwords.keys() & synsets.keys():
-        synsets[name].japanese = japanese_keys(headwords[name])
+        common = synsets[name].english[0].islower()
+        # A rare noun may also come out as a name, whose lemma is its reading: 和文 as カズフミ.
+        spellings = [word for word in headwords[name] if not (common and _is_read_as_name(word))]
+        synsets[name].japanese = japanese_keys(spellings)
     return synsets
 
 
@@ -126,7 +142,26 @@ def _synset(line: str) -> Synset:
         pointers.append(
             (symbol, f"{offset}-{letter.replace('s', 'a')}", int(ends[:2], 16), int(ends[2:], 16))
         )
-    return Synset(english, pointers, gloss)
+    kind = " nvars".index(fields[2])
+    senses = [
+        f"{word.partition('(')[0].lower()}%{kind}:{fields[1]}:{int(number, 16):02}"
+        for word, number in zip(fields[4:at:2], fields[5:at:2], strict=True)
+    ]
+    return Synset(english, pointers, gloss, senses)
+
+
+def _count_senses(synsets: dict[str, Synset], path: Path) -> None:
+    lines = map(str.split, path.read_text("utf-8").splitlines())
+    counts = {re.sub(r"\(\w+\)", "", key): int(count) for key, _, count in lines}
+    for synset in synsets.values():
+        head = ":"
+        if "%5" in synset.senses[0]:
+            # A satellite adjective's key also names the first word of its head synset.
+            first = next(synsets[target] for symbol, target, _, _ in synset.pointers if symbol == "&").senses[
+                0
+            ]
+            head = f"{first.partition('%')[0]}:{first[-2:]}"
+        synset.counts = [counts.get(f"{sense}:{head}", 0) for sense in synset.senses]
 
 
 def _irregular_forms(path: Path) -> dict[str, list[str]]:

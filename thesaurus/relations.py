@@ -3,12 +3,14 @@
 import numpy as np
 
 from thesaurus.evidence import Evidence, Matrix, products
-from thesaurus.fitting import strength
+from thesaurus.fitting import odds, strength
 from thesaurus.lexicons import Lexicons
 
 MAX_RELATED = 30
 MAX_TRANSLATIONS = 8
-# Weaker pairs are more often chance than rewording.
+# Most keys are words that the corpora never use. Their lists decide the size of the file.
+MAX_IF_UNUSED = 3
+# Weaker pairs add as much to unrelated texts as to rewrites.
 MIN_RELATED = 0.25
 # How much of their senses synonyms share, where 1 is the only sense of both. Japanese WordNet's synsets are
 # looser than Princeton's, and a rare word is too easily tied to a marginal sense of a common one.
@@ -16,7 +18,6 @@ MIN_SHARED = 0.2
 MIN_SHARED_ENGLISH = 0.25
 MIN_SHARED_JAPANESE = 0.45
 MIN_SHARED_IF_RARE = 0.55
-MIN_SHARED_IF_UNUSED = 0.99
 MIN_USES = 2
 # Where the corpora know both words, the likeness of their company makes up part of this.
 MIN_SHARED_WITH_COMPANY = 0.7
@@ -26,14 +27,18 @@ MIN_TRANSLATION_SHARE = 0.3
 # No English rewrites may be fitted to, so a link between synsets is taken as half of a shared one.
 ENGLISH_LINK_WEIGHT = 0.5
 MIN_ENGLISH_RELATED = 0.3
+# Common words have so many senses that no one of them is a large share.
+MIN_COMMON_ENGLISH_RELATED = 0.18
+COMMON = 100
 
 
-def strongest(pairs: Matrix, limit: int) -> Matrix:
+def strongest(evidence: Evidence, pairs: Matrix, limit: int) -> Matrix:
     """The largest cells of each row."""
     cells = pairs.tocoo()
     order = np.lexsort((cells.col, -cells.data, cells.row))
     rows = cells.row[order]
-    keep = order[(np.arange(len(rows)) - np.searchsorted(rows, rows) < limit) & (cells.data[order] > 0)]
+    limits = np.where(evidence.counts[rows] > 0, limit, MAX_IF_UNUSED)
+    keep = order[(np.arange(len(rows)) - np.searchsorted(rows, rows) < limits) & (cells.data[order] > 0)]
     return Matrix((cells.data[keep], (cells.row[keep], cells.col[keep])), shape=pairs.shape)
 
 
@@ -60,26 +65,34 @@ def synonyms(evidence: Evidence, opposed: Matrix) -> Matrix:
     sure = (shared >= np.maximum(bar, MIN_SHARED)) | (sudachi == 1)
     sure |= (sudachi > 0) & ((shared >= MIN_SHARED) | (company >= MIN_COMPANY))
     sure &= (a != b) & (evidence.japanese[a] == evidence.japanese[b])
-    # Two words that are never used never meet, unless they are a field's terms, as Sudachi's are.
-    sure &= used[a] | used[b] | (sudachi > 0) | (shared >= MIN_SHARED_IF_UNUSED)
+    # Two unused words are mostly archaic, unless they are a field's terms, as Sudachi's are.
+    sure &= used[a] | used[b] | (sudachi > 0)
     found = _without(_cells(evidence, a, b, sure.astype(np.float32)), opposed + opposed.T)
     return found.minimum(found.T)
 
 
 def related(evidence: Evidence, weights: dict[str, float], opposed: Matrix) -> Matrix:
     a, b = evidence.candidates(japanese=True)
-    used = evidence.counts[b] > 0
+    # Sudachi's words are current even if the corpora, which cover few fields, never use them.
+    used = (evidence.counts[b] > 0) | (evidence.sudachi[a, b] == 1)
     a, b = a[used], b[used]
-    values = strength(weights, evidence.features(a, b))
-    japanese = _cells(evidence, a, b, values * (values >= MIN_RELATED))
+    features = evidence.features(a, b)
+    values = strength(weights, features)
+    ranks = _cells(evidence, a, b, odds(weights, features) * (values >= MIN_RELATED))
+    japanese = _cells(evidence, a, b, values).multiply(
+        strongest(evidence, _without(ranks, opposed), MAX_RELATED).sign()
+    )
+
     a, b = evidence.candidates(japanese=False)
-    used = evidence.counts[b] > 1
+    used = (evidence.counts[b] >= MIN_USES) & ~evidence.parts(a, b)
     a, b = a[used], b[used]
     shared = products(evidence.senses, evidence.senses, a, b)
     linked = products(evidence.senses @ evidence.links, evidence.senses, a, b)
     values = np.sqrt(np.minimum(shared + ENGLISH_LINK_WEIGHT * linked, 1))
-    english = _cells(evidence, a, b, values * (values >= MIN_ENGLISH_RELATED))
-    return strongest(_without(japanese + english, opposed), MAX_RELATED)
+    common = np.minimum(evidence.counts[a], evidence.counts[b]) >= COMMON
+    floor = np.where(common, MIN_COMMON_ENGLISH_RELATED, MIN_ENGLISH_RELATED)
+    english = _cells(evidence, a, b, values * (values >= floor))
+    return japanese + strongest(evidence, _without(english, opposed), MAX_RELATED)
 
 
 def translations(lexicons: Lexicons, evidence: Evidence) -> Matrix:
@@ -91,6 +104,7 @@ def translations(lexicons: Lexicons, evidence: Evidence) -> Matrix:
     cells = weights.tocoo()
     best = weights.max(axis=1).toarray()[cells.row]
     return strongest(
+        evidence,
         _cells(evidence, *cells.coords, cells.data * (cells.data >= MIN_TRANSLATION_SHARE * best)),
         MAX_TRANSLATIONS,
     )

@@ -13,8 +13,8 @@ from tenkyo.language.thesaurus_table import Relation, Table
 
 TABLE = Path(__file__).parent / "data" / "thesaurus.bin"
 
-# Holds the vocabulary of a thesis and its sources. The largest memo, of `related`, then takes about 20 MB.
-_MEMO = 16_384
+# Holds the vocabulary of a thesis, at a few kilobytes for a common word.
+_MEMO = 8192
 
 
 def concept_similarity(common_depth: int, depth_a: int, depth_b: int) -> float:
@@ -37,7 +37,7 @@ class Thesaurus:
         # Memos belong to the instance, so that they go when a synonym file is edited.
         memo = lru_cache(_MEMO)
         self.synonyms = memo(self._synonyms)
-        """Keys that mean the same in a usual sense of both. Never antonyms, nor siblings such as 犬 and 猫."""
+        """Keys that share a usual sense with this one. Never antonyms, nor siblings such as 犬 and 猫."""
         self.antonyms = memo(self._antonyms)
         self.related = memo(self._related)
         """Keys that a paraphrase may put in this one's place, strongest first, with a strength up to 1."""
@@ -49,7 +49,7 @@ class Thesaurus:
         self._ancestors = memo(self._key_ancestors)
 
     def similarity(self, a: str, b: str) -> float:
-        """`concept_similarity` for the closest senses of two keys. It is high for antonyms and siblings too."""
+        """`concept_similarity` of two keys' closest senses. It is high for antonyms and siblings too."""
         if a == b or b in self.synonyms(a):
             return 1.0
         above_a, above_b = self._ancestors(a), self._ancestors(b)
@@ -102,7 +102,7 @@ class Thesaurus:
         return depths | {concept: max(depths.values(), default=0) + 1}
 
     def _key_ancestors(self, key: str) -> dict[int, tuple[int, int]]:
-        """For each concept at or above a sense of the key: its depth, and that of the shallowest such sense."""
+        """Each concept at or above the key's senses, with its depth and the shallowest such sense's."""
         senses = sorted(self._targets(key, Relation.CONCEPT), key=lambda sense: -self._lineage(sense)[sense])
         return {
             concept: (depth, self._lineage(sense)[sense])

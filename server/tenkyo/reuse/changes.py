@@ -1,30 +1,23 @@
 """Which of the first paper's twelve kinds of change a pairing of words shows."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from tenkyo.findings import Change
 from tenkyo.language.folding import KANJI
 from tenkyo.language.words import Kind, Word
-from tenkyo.reuse.explain_pairing import Pairing, Side
+from tenkyo.reuse.explain_pairing import Pairing, Tokens
 
 _kanji = re.compile(f"[{KANJI}]").findall
-_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
-# A shorter reading turns up inside other words.
-_MIN_READING = 3
-# Two sentences that share fewer words than this may just be on one topic.
-_MIN_SHARED = 3
 
-_COMMAS = frozenset("、,")
 _BRACKETS = {"(": ")", "[": "]", "〔": "〕", "【": "】"}
 _QUOTES = {"「": "」", "『": "』", '"': '"', "«": "»"}
 _PASSIVE = frozenset(["れる", "られる"])
 _COPULAS = frozenset(["だ", "です"])
 _BE = frozenset(["is", "are", "was", "were", "be", "been", "being"])
-# What may stand between a noun and its particle or copula: 時間だけが, 推定することである.
-_TRANSPARENT = frozenset(["だけ", "のみ", "など", "等", "事", "物", "為る", "」", "』", ")"])
+# What may stand between a noun and its particle or copula: 時間だけが, 課題とは, 推定することである.
+_TRANSPARENT = frozenset(["だけ", "のみ", "など", "等", "事", "物", "為る", "と", "」", "』", ")"])
 
 
 def changes(pairing: Pairing) -> tuple[Change, ...]:
@@ -35,25 +28,6 @@ def _has(words: Sequence[Word], lemmas: frozenset[str]) -> bool:
     return any(word.lemma in lemmas for word in words)
 
 
-def _joints(pairing: Pairing) -> Iterator[tuple[list[Word], list[Word]]]:
-    """The two sides' glue, where it differs between the same two words of one sentence."""
-    draft, source, links = pairing.draft, pairing.source, pairing.links
-    for d, s in links.items():
-        if (
-            draft.glue[d] != source.glue[s]
-            and links.get(d + 1) == s + 1
-            and draft.sentences[d] == draft.sentences[d + 1]
-            and source.sentences[s] == source.sentences[s + 1]
-        ):
-            yield draft.glue[d], source.glue[s]
-
-
-def _placed_links(pairing: Pairing) -> Iterator[tuple[int, int]]:
-    """The pairs whose grammar is worth comparing, because they are surely one word of one statement."""
-    yield from pairing.firm.items()
-    yield from ((new[-1], old[-1]) for new, old in pairing.swaps)
-
-
 def _words(pairing: Pairing) -> bool:
     # What lies beyond the outermost pairs says only where the passages were cut.
     links = pairing.links
@@ -62,6 +36,7 @@ def _words(pairing: Pairing) -> bool:
     new = set(range(min(links), max(links))).difference(links, *(new for new, _ in pairing.swaps))
     old = set(range(min(links.values()), max(links.values())))
     old = old.difference(links.values(), *(old for _, old in pairing.swaps))
+    new, old = new - pairing.spelled_out[0], old - pairing.spelled_out[1]
     # One word in another's place is a replacement, whether or not the thesaurus knows the two.
     replaced = {
         d: s + 1
@@ -79,29 +54,13 @@ def _respelled(a: Word, b: Word) -> bool:
 
 def _script(pairing: Pairing) -> bool:
     draft, source = pairing.draft, pairing.source
-    for d, s in pairing.links.items():
-        if _respelled(draft.content[d], source.content[s]):
-            return True
+    if any(_respelled(draft.content[d], source.content[s]) for d, s in pairing.same.items()):
+        return True
+    for d, s in pairing.reglued:
         for new, old in ((draft.glue[d], source.glue[s]), (draft.glue_before(d), source.glue_before(s))):
             if new != old and any(_respelled(a, b) for a in new for b in old):
                 return True
-    return _spelled_out(draft, source, pairing.links) or _spelled_out(
-        source, draft, {s: d for d, s in pairing.links.items()}
-    )
-
-
-def _spelled_out(kanji: Side, kana: Side, links: dict[int, int]) -> bool:
-    """The analyser cuts a word in kana wrongly (るいじせい), so the reading is looked for in the text."""
-    for start, end in pairwise([-1, *sorted(links), len(kanji.terms)]):
-        gap = kanji.content[start + 1 : end]
-        if gap and (anchor := links.get(start, links.get(end))) is not None:
-            reading = "".join(word.reading for word in gap if _kanji(word.surface)).translate(_TO_HIRAGANA)
-            if len(reading) >= _MIN_READING:
-                at = kana.places[anchor]
-                near = kana.words[max(0, at - len(reading) - 1) : at + len(reading) + 2]
-                if reading in "".join(word.surface for word in near):
-                    return True
-    return False
+    return any(pairing.spelled_out)
 
 
 def _takes_suru(glue: list[Word]) -> bool:
@@ -112,28 +71,36 @@ def _suru(pairing: Pairing) -> bool:
     draft, source = pairing.draft, pairing.source
     return any(
         source.content[s].kind is Kind.NOUN and _takes_suru(draft.glue[d]) != _takes_suru(source.glue[s])
-        for d, s in pairing.firm.items()
+        for d, s in pairing.reglued
+        if d in pairing.same
     )
 
 
-def _enclosed(side: Side, marks: dict[str, str]) -> set[int]:
+def _enclosed(side: Tokens, marks: dict[str, str]) -> set[int]:
     """The positions between such marks. One that is never closed encloses nothing."""
-    inside: set[int] = set()
+    outermost: list[range] = []
     opened: list[tuple[str, int]] = []
-    position = 0
-    for word in side.words:
-        if word.term:
-            position += 1
-        elif opened and word.surface == opened[-1][0]:
-            inside.update(range(opened.pop()[1], position))
-        elif word.surface in marks:
-            opened.append((marks[word.surface], position))
-    return inside
+    for position, mark in side.symbols:
+        if opened and mark == opened[-1][0]:
+            start = opened.pop()[1]
+            while outermost and outermost[-1].start >= start:
+                outermost.pop()
+            outermost.append(range(start, position))
+        elif mark in marks:
+            opened.append((marks[mark], position))
+    return set().union(*outermost)
 
 
 def _quotes(pairing: Pairing) -> bool:
     new, old = _enclosed(pairing.draft, _QUOTES), _enclosed(pairing.source, _QUOTES)
-    return bool(new or old) and any((d in new) != (s in old) for d, s in pairing.firm.items())
+    if not (new or old):
+        return False
+    # A term in quotation marks is often a repeated one, so it is enough that its sentences are paired.
+    draft, source, pairs = pairing.draft, pairing.source, pairing.sentences
+    return any(
+        (d in new) != (s in old) and (d in pairing.firm or (draft.sentences[d], source.sentences[s]) in pairs)
+        for d, s in pairing.same.items()
+    )
 
 
 def _brackets(pairing: Pairing) -> bool:
@@ -148,7 +115,10 @@ def _brackets(pairing: Pairing) -> bool:
 
 
 def _commas(pairing: Pairing) -> bool:
-    return any(_has(new, _COMMAS) != _has(old, _COMMAS) for new, old in _joints(pairing))
+    def has_comma(glue: list[Word]) -> bool:
+        return any("、" in word.surface or "," in word.surface for word in glue)
+
+    return any(has_comma(new) != has_comma(old) for new, old in pairing.joints)
 
 
 def _particles(pairing: Pairing) -> bool:
@@ -156,11 +126,11 @@ def _particles(pairing: Pairing) -> bool:
         # て belongs to the verb's inflection.
         return {word.lemma for word in glue if word.pos.startswith("助詞") and word.pos != "助詞-接続助詞"}
 
-    sets = ((particles(new), particles(old)) for new, old in _joints(pairing))
+    sets = ((particles(new), particles(old)) for new, old in pairing.joints)
     return any(new < old or old < new for new, old in sets)
 
 
-def _role(side: Side, position: int) -> int:
+def _role(side: Tokens, position: int) -> int:
     """-1 for the A of "A is B", 1 for the B, and 0 for neither."""
     glue = side.glue[position]
     word = next((word for word in glue if word.lemma not in _TRANSPARENT), None)
@@ -172,7 +142,7 @@ def _role(side: Side, position: int) -> int:
     return int(last and not side.content[position].pos and _states_identity(side, position))
 
 
-def _states_identity(side: Side, last: int) -> bool:
+def _states_identity(side: Tokens, last: int) -> bool:
     """Whether the English sentence that ends here has "be" as its main verb."""
     for position in range(last, 0, -1):
         if side.sentences[position - 1] != side.sentences[last]:
@@ -192,7 +162,7 @@ def _inversion(pairing: Pairing) -> bool:
     return any((new, old, -role) in moves for new, old, role in moves)
 
 
-def _is_passive(side: Side, position: int) -> bool:
+def _is_passive(side: Tokens, position: int) -> bool:
     word, glue = side.content[position], side.glue[position]
     if word.pos:
         return _has(glue[:2], _PASSIVE)
@@ -200,7 +170,7 @@ def _is_passive(side: Side, position: int) -> bool:
     return (agent or word.lemma.endswith(("ed", "wn"))) and _has(side.glue_before(position)[-2:], _BE)
 
 
-def _is_active(side: Side, position: int) -> bool:
+def _is_active(side: Tokens, position: int) -> bool:
     word, glue = side.content[position], side.glue[position]
     if not word.pos:
         # A noun made from the verb, or a participle with its agent, has no voice to compare.
@@ -215,26 +185,19 @@ def _voice(pairing: Pairing) -> bool:
     draft, source = pairing.draft, pairing.source
     return any(
         (_is_passive(draft, d) and _is_active(source, s)) or (_is_passive(source, s) and _is_active(draft, d))
-        for d, s in _placed_links(pairing)
-        if draft.glue[d] != source.glue[s] or draft.glue_before(d) != source.glue_before(s)
+        for d, s in pairing.reglued
     )
-
-
-def _sentence_pairs(pairing: Pairing) -> list[tuple[int, int]]:
-    draft, source = pairing.draft, pairing.source
-    shared = Counter((draft.sentences[d], source.sentences[s]) for d, s in _placed_links(pairing))
-    return [sentences for sentences, count in shared.items() if count >= _MIN_SHARED]
 
 
 def _order(pairing: Pairing) -> bool:
     draft, source = pairing.draft, pairing.source
-    pairs = set(_sentence_pairs(pairing))
+    pairs = pairing.sentences
     order = (s for d, s in pairing.firm.items() if (draft.sentences[d], source.sentences[s]) in pairs)
     return any(earlier > later for earlier, later in pairwise(order))
 
 
 def _sentences(pairing: Pairing) -> bool:
-    pairs = _sentence_pairs(pairing)
+    pairs = pairing.sentences
     return any(len(set(side)) < len(pairs) for side in zip(*pairs, strict=True))
 
 

@@ -9,7 +9,7 @@ from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.language.words import Kind, Word
 from tenkyo.reuse.changes import changes
 from tenkyo.reuse.distance import distance
-from tenkyo.reuse.explain_pairing import Pairing, Side, pair
+from tenkyo.reuse.explain_pairing import Pairing, Tokens, pair
 from tenkyo.spans import Span
 
 # The share of the draft's words that stand as in the source. It leaves room for a PDF's misread characters.
@@ -30,7 +30,7 @@ class Explanation:
 
 
 def explain(draft: Sequence[Placed], source: Sequence[Placed], thesaurus: Thesaurus | None) -> Explanation:
-    pairing = pair(Side(draft), Side(source), thesaurus)
+    pairing = pair(Tokens(draft), Tokens(source), thesaurus)
     new, old = pairing.draft, pairing.source
     phrases = _phrases(pairing)
     in_draft, in_source = _Locator(new), _Locator(old)
@@ -54,12 +54,12 @@ def explain(draft: Sequence[Placed], source: Sequence[Placed], thesaurus: Thesau
 
 
 class _Locator:
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: Tokens) -> None:
         self._side = side
         self._spans: dict[int, list[Span]] = {}
 
     def span(self, first: int, last: int) -> Span:
-        """From one of `Side.words` to another of the same sentence, in the document."""
+        """From one of `Tokens.words` to another of the same sentence, in the document."""
         number = self._side.sentence_of[first]
         placed = self._side.passage[number]
         if number not in self._spans:
@@ -101,26 +101,31 @@ def _same_glue(a: Word, b: Word) -> bool:
 
 
 def _closeness(pairing: Pairing) -> Closeness:
-    draft, source, same = pairing.draft, pairing.source, pairing.same
-    intact = sum(
-        _spelling(draft, d) == _spelling(source, s)
-        if same.get(d + 1) == s + 1
-        else d + 1 == len(draft.terms) or draft.sentences[d + 1] != draft.sentences[d]
-        for d, s in same.items()
-    )
-    if same and intact >= VERBATIM * len(draft.terms) and not pairing.swaps:
-        return "verbatim"
-    links = pairing.links
+    same, links, size = pairing.same, pairing.links, len(pairing.draft.terms)
     in_runs = sum(links.get(d - 1) == s - 1 or links.get(d + 1) == s + 1 for d, s in same.items())
-    return "edited" if same and in_runs >= EDITED * len(draft.terms) else "paraphrase"
+    if same and not pairing.swaps and sum(_is_intact(pairing, d) for d in same) >= VERBATIM * size:
+        return "verbatim"
+    return "edited" if same and in_runs >= EDITED * size else "paraphrase"
 
 
-def _spelling(side: Side, position: int) -> list[str]:
-    words = side.content[position], *side.glue[position]
-    return [word.surface.casefold() for word in words if word.kind is not Kind.SYMBOL]
+def _is_intact(pairing: Pairing, position: int) -> bool:
+    """Whether a word and what follows it are as in the source, whose sentence may run on."""
+    draft, partner = pairing.draft, pairing.same[position]
+    new, old = _spelling(draft, position), _spelling(pairing.source, partner)
+    if position + 1 == len(draft.terms) or draft.sentences[position + 1] != draft.sentences[position]:
+        return new == old[: len(new)]
+    return new == old and pairing.same.get(position + 1) == partner + 1
 
 
-def _wording(side: Side, positions: range) -> str:
+def _spelling(side: Tokens, position: int) -> list[str]:
+    return [
+        word.surface.casefold()
+        for at, word in enumerate((side.content[position], *side.glue[position]), side.places[position])
+        if word.kind is not Kind.SYMBOL and side.sentence_of[at] == side.sentences[position]
+    ]
+
+
+def _wording(side: Tokens, positions: range) -> str:
     """The words as written, but for a Japanese inflection, which would be cut off: 使う rather than 使っ."""
     *first, last = side.words[side.places[positions[0]] : side.places[positions[-1]] + 1]
     inflected = last.form and not last.form.startswith(("終止形", "連体形"))

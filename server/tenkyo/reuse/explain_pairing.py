@@ -1,24 +1,31 @@
 """Pair the content words of a passage with those of its source, in any order."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from tenkyo.language.prose import Placed
 from tenkyo.language.thesaurus import Thesaurus
-from tenkyo.language.words import Word
+from tenkyo.language.words import Kind, Word
 
 # Long runs are paired first, so that a repeated word goes to the place where its neighbours are.
 _RUN_LENGTHS = (8, 3, 2, 1)
 # How many words from a paired neighbour a synonym may stand: 手法を新たに提案 and 方法を提案.
 _REACH = 3
 # A related word that is no synonym needs this strength, or paired neighbours on both sides.
-_STRONGLY_RELATED = 0.85
-_RELATED = 0.6
+_STRONGLY_RELATED = 0.65
+_RELATED = 0.3
+# Two sentences that share fewer words than this may just be on one topic.
+_MIN_SHARED = 3
+# A shorter reading turns up inside other words.
+_MIN_READING = 3
+_TO_HIRAGANA = {code: code - ord("ァ") + ord("ぁ") for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
-class Side:
+class Tokens:
     """A passage. A position counts its content words; the words between two of them are their glue."""
 
     def __init__(self, passage: Sequence[Placed]) -> None:
@@ -41,14 +48,22 @@ class Side:
         self.glue = [self.words[at + 1 : end] for at, end in pairwise([*self.places, len(self.words)])]
         """What follows each position."""
 
+        self.symbols = [
+            (bisect_left(self.places, at), mark)
+            for at, word in enumerate(self.words)
+            if word.kind is Kind.SYMBOL
+            for mark in word.surface
+        ]
+        """Each with the position that follows it. The analyser may give several as one word."""
+
     def glue_before(self, position: int) -> list[Word]:
         return self.glue[position - 1] if position else self.words[: self.places[0]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pairing:
-    draft: Side
-    source: Side
+    draft: Tokens
+    source: Tokens
     same: dict[int, int]
     """From the draft's positions, in order, to the source's positions that have the same term."""
     firm: dict[int, int]
@@ -58,8 +73,54 @@ class Pairing:
     links: dict[int, int]
     """`same`, and the last positions of each swap."""
 
+    @cached_property
+    def _sure(self) -> list[tuple[int, int]]:
+        return [*self.firm.items(), *((new[-1], old[-1]) for new, old in self.swaps)]
 
-def pair(draft: Side, source: Side, thesaurus: Thesaurus | None) -> Pairing:
+    @cached_property
+    def reglued(self) -> list[tuple[int, int]]:
+        """The firm pairs and swaps that have other function words or symbols around them."""
+        draft, source = self.draft, self.source
+        return [
+            (d, s)
+            for d, s in self._sure
+            if draft.glue[d] != source.glue[s] or draft.glue_before(d) != source.glue_before(s)
+        ]
+
+    @cached_property
+    def joints(self) -> list[tuple[list[Word], list[Word]]]:
+        """The two sides' glue, where it differs between the same two words of one sentence."""
+        draft, source = self.draft, self.source
+        return [
+            (draft.glue[d], source.glue[s])
+            for d, s in self.links.items()
+            if draft.glue[d] != source.glue[s]
+            and self.links.get(d + 1) == s + 1
+            and draft.sentences[d] == draft.sentences[d + 1]
+            and source.sentences[s] == source.sentences[s + 1]
+        ]
+
+    @cached_property
+    def spelled_out(self) -> tuple[set[int], set[int]]:
+        """Positions on each side of words that only one spells in kana, and the analyser then miscuts."""
+        new: set[int] = set()
+        old: set[int] = set()
+        for kanji, kana in _spelled_out(self.draft, self.source, self.links):
+            new.update(kanji)
+            old.update(kana)
+        for kanji, kana in _spelled_out(self.source, self.draft, {s: d for d, s in self.links.items()}):
+            old.update(kanji)
+            new.update(kana)
+        return new, old
+
+    @cached_property
+    def sentences(self) -> set[tuple[int, int]]:
+        """The draft's sentences, with each of the source's that they draw on."""
+        shared = Counter([(self.draft.sentences[d], self.source.sentences[s]) for d, s in self._sure])
+        return {sentences for sentences, count in shared.items() if count >= _MIN_SHARED}
+
+
+def pair(draft: Tokens, source: Tokens, thesaurus: Thesaurus | None) -> Pairing:
     same = _same_terms(draft.terms, source.terms)
     once = _unique(draft.terms) & _unique(source.terms)
     firm = {
@@ -72,14 +133,25 @@ def pair(draft: Side, source: Side, thesaurus: Thesaurus | None) -> Pairing:
     return Pairing(draft, source, same, firm, swaps, dict(sorted(links.items())))
 
 
+def _spelled_out(kanji: Tokens, kana: Tokens, links: dict[int, int]) -> Iterator[tuple[range, range]]:
+    """Unpaired words whose reading stands beside their neighbour in the other text: 類似性 and るいじせい."""
+    for start, end in pairwise([-1, *sorted(links), len(kanji.terms)]):
+        if end - start > 1 and (anchor := links.get(start, links.get(end))) is not None:
+            gap = kanji.content[start + 1 : end]
+            reading = "".join([word.reading for word in gap]).translate(_TO_HIRAGANA)
+            if len(reading) >= _MIN_READING:
+                at = kana.places[anchor]
+                near = kana.words[max(0, at - len(reading) - 1) : at + len(reading) + 2]
+                written = "".join([word.surface for word in near])
+                if reading in written and "".join([word.surface for word in gap]) not in written:
+                    yield (
+                        range(start + 1, end),
+                        range(links.get(start, -1) + 1, links.get(end, len(kana.terms))),
+                    )
+
+
 def _unique(terms: list[str]) -> set[str]:
-    seen: set[str] = set()
-    repeated = set()
-    for term in terms:
-        if term in seen:
-            repeated.add(term)
-        seen.add(term)
-    return seen - repeated
+    return {term for term, count in Counter(terms).items() if count == 1}
 
 
 def _same_terms(draft: list[str], source: list[str]) -> dict[int, int]:
@@ -124,7 +196,7 @@ def _take_nearest(starts: list[int], expected: int, length: int, taken: set[int]
 
 
 def _swaps(
-    draft: Side, source: Side, same: dict[int, int], thesaurus: Thesaurus
+    draft: Tokens, source: Tokens, same: dict[int, int], thesaurus: Thesaurus
 ) -> list[tuple[range, range]]:
     used_new, used_old = set(same), set(same.values())
     old_keys: dict[int, list[tuple[range, str]]] = {}
@@ -143,7 +215,9 @@ def _swaps(
         }
         for start in nearby & old_keys.keys():
             for old, old_key in old_keys[start]:
-                if old_key in synonyms or old_key in related:
+                # 行っ may be read as 行う on one side and 行く on the other.
+                reworded = draft.content[new.start].surface != source.content[start].surface or len(new) > 1
+                if reworded and (old_key in synonyms or old_key in related):
                     touching = (same.get(new.start - 1) == start - 1) + (same.get(new.stop) == old.stop)
                     strength = 1 if old_key in synonyms else related[old_key]
                     if strength >= (1, _STRONGLY_RELATED, _RELATED)[touching]:
@@ -157,7 +231,7 @@ def _swaps(
     return sorted(swaps, key=lambda swap: swap[0].start)
 
 
-def _anchor(draft: Side, same: dict[int, int], position: int, step: int) -> int | None:
+def _anchor(draft: Tokens, same: dict[int, int], position: int, step: int) -> int | None:
     """The source's position for the nearest paired word in that direction, within the sentence."""
     for near in range(position + step, position + step * (_REACH + 1), step):
         if near in same and draft.sentences[near] == draft.sentences[position]:
@@ -165,7 +239,7 @@ def _anchor(draft: Side, same: dict[int, int], position: int, step: int) -> int 
     return None
 
 
-def _free_keys(side: Side, used: set[int], thesaurus: Thesaurus) -> Iterator[tuple[range, str]]:
+def _free_keys(side: Tokens, used: set[int], thesaurus: Thesaurus) -> Iterator[tuple[range, str]]:
     for at, term in enumerate(side.terms):
         if at not in used:
             yield range(at, at + 1), term
