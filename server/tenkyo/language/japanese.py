@@ -12,9 +12,16 @@ from tenkyo.language import english
 from tenkyo.language.folding import JAPANESE
 from tenkyo.language.words import Kind, Vocabulary, Word
 
-# One formatted string for a whole sentence is three times as fast as fugashi's node objects.
-_KNOWN = r"%m\t%f[0]\t%f[1]\t%f[5]\t%f[6]\t%f[7]\n"
-_UNKNOWN = r"%m\t%f[0]\t%f[1]\t\t\t%m\n"
+# One formatted string for a whole sentence is three times as fast as fugashi's node objects. Printing a
+# dictionary entry's features would still add half to MeCab's time, so a token only names its entry, by
+# surface, context and cost, and the features are looked up once for each entry.
+_ENTRY = r"%m\t%phl %c"
+_FEATURES = r"%f[0]\t%f[1]\t%f[5]\t%f[6]\t%f[7]"
+_TOKENS = ("-F", rf"{_ENTRY}\n", "-U", r"%m\t%f[0]\t%f[1]\t\t\t%m\n")
+_ENTRIES = ("-F", rf"\n{_ENTRY}\t{_FEATURES}", "-U", r"\n", "--all-morphs", "--partial")
+
+# About 60 MB, which only a process that indexes a large library reaches.
+_MOST_TERMS = 250_000
 
 _KINDS = {
     "名詞-固有名詞": Kind.NAME,
@@ -43,8 +50,17 @@ is_japanese = re.compile(f"[{JAPANESE}]").search
 _threads = threading.local()
 
 
-def _build(line: str) -> Word:
-    surface, major, minor, form, reading, lemma = line.split("\t")
+def _describe(token: str) -> list[str]:
+    surface, *features = token.split("\t")
+    if len(features) == 1:
+        entries = _tagger(_ENTRIES).parse(f"{surface}\t*\nEOS\n")
+        # Entries that share a name tie in every sentence, and MeCab takes the last of them.
+        features = entries.rpartition(f"\n{token}\t")[2].partition("\n")[0].split("\t")
+    return [surface, *features]
+
+
+def _build(token: str) -> Word:
+    surface, major, minor, form, reading, lemma = _describe(token)
     pos = f"{major}-{minor}" if minor else major
     if not is_japanese(surface):
         latin = english.word(surface)
@@ -57,18 +73,29 @@ def _build(line: str) -> Word:
 
 
 _word = Vocabulary(_build).__getitem__
+_term = Vocabulary(lambda token: _build(token).term, _MOST_TERMS).__getitem__
 
 
-def _tagger() -> fugashi.GenericTagger:
-    if not hasattr(_threads, "tagger"):
+def _tagger(options: tuple[str, ...]) -> fugashi.GenericTagger:
+    taggers = vars(_threads)
+    if options[1] not in taggers:
         folder = Path(unidic_lite.DICDIR)
-        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", ""]
-        _threads.tagger = fugashi.GenericTagger(
-            shlex.join([*options, "-F", _KNOWN, "-U", _UNKNOWN, "-E", "$"])
-        )
-    return _threads.tagger
+        common = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", "", "-E", r"\n$"]
+        taggers[options[1]] = fugashi.GenericTagger(shlex.join([*common, *options]))
+    return taggers[options[1]]
+
+
+def _tokens(folded: str) -> list[str]:
+    tokens: list[str] = _tagger(_TOKENS).parse(folded).split("\n")
+    del tokens[-2:]
+    return tokens
 
 
 def words(folded: str) -> tuple[Word, ...]:
     """The words of folded text of up to a few thousand characters."""
-    return tuple(map(_word, _tagger().parse(folded).split("\n")[:-1]))
+    return tuple(map(_word, _tokens(folded)))
+
+
+def terms(folded: str) -> list[str]:
+    """The terms of `words`, without the cost of keeping the words."""
+    return list(filter(None, map(_term, _tokens(folded))))

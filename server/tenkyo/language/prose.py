@@ -84,7 +84,10 @@ def words(folded: str) -> tuple[Word, ...]:
 
 def terms(masked: str) -> list[str]:
     """The terms of a word, a sentence or a short paragraph."""
-    return [word.term for word in words(fold(masked)) if word.term]
+    folded = fold(masked)
+    if japanese.is_japanese(folded):
+        return japanese.terms(folded)
+    return [word.term for word in english.words(folded) if word.term]
 
 
 def analyse(masked: str) -> Prose:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import TypeVar
 from zlib import crc32
 
 
@@ -43,17 +44,21 @@ class Word:
         object.__setattr__(self, "key", term_key(self.term))
 
 
-class Vocabulary(dict[str, Word]):
+# About 30 MB. Rarer words than these are too rare for a miss to matter.
+MOST_WORDS = 50_000
+
+_Built = TypeVar("_Built")
+
+
+class Vocabulary(dict[str, _Built]):
     """Builds each word once. Text repeats itself, so nearly every token costs one look-up."""
 
-    # About 20 MB. Rarer words than these are too rare for a miss to matter.
-    LIMIT = 50_000
-
-    def __init__(self, build: Callable[[str], Word]) -> None:
+    def __init__(self, build: Callable[[str], _Built], limit: int = MOST_WORDS) -> None:
         self._build = build
+        self._limit = limit
 
-    def __missing__(self, token: str) -> Word:
-        if len(self) >= self.LIMIT:
+    def __missing__(self, token: str) -> _Built:
+        if len(self) >= self._limit:
             self.clear()
-        word = self[token] = self._build(token)
-        return word
+        built = self[token] = self._build(token)
+        return built

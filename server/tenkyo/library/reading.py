@@ -63,6 +63,14 @@ def _read(path: Path, stamp: Stamp) -> Reading:
         problems = (problem(path, "has no prose"),)
     text = document.text.encode(errors="replace") if rows and formats.is_extracted(path) else b""
     source = Source(
-        str(path), stamp, document.title, document.authors, document.pages, problems, len(rows), len(text)
+        str(path),
+        stamp,
+        document.title,
+        document.authors,
+        document.pages,
+        problems,
+        len(rows),
+        len(text),
+        document.doi,
     )
     return Reading(source, rows, text)

@@ -39,6 +39,7 @@ class Source(NamedTuple):
     passages: int = 0
     extracted_bytes: int = 0
     """The size of the text that the cache holds for it."""
+    doi: str = ""
 
     @property
     def path(self) -> Path:

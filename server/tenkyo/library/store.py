@@ -32,7 +32,7 @@ _LONGEST_NAME = 60
 
 @cache
 def analysis_version() -> bytes:
-    return b"2"
+    return b"3"
 
 
 def index_folder(scope: Scope) -> Path:
@@ -76,10 +76,10 @@ def read_manifest(searcher: tantivy.Searcher) -> dict[str, Source]:
     hits = searcher.search(of_source(MANIFEST_ID), 1).hits
     rows = json.loads(searcher.doc(hits[0][1])["masked"][0]) if hits else []
     sources = {}
-    for name, stamp, title, authors, pages, reasons, passages, size in rows:
+    for name, stamp, title, authors, pages, reasons, *rest in rows:
         problems = [Problem(Path(name), reason, tuple(map(tuple, facts))) for reason, facts in reasons]
         sources[name] = Source(
-            name, tuple(stamp), title, tuple(authors), tuple(pages), tuple(problems), passages, size
+            name, tuple(stamp), title, tuple(authors), tuple(pages), tuple(problems), *rest
         )
     if searcher.num_docs != len(hits) + sum(source.passages for source in sources.values()):
         raise ValueError("passages are missing")
