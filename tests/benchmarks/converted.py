@@ -80,7 +80,8 @@ def measure_speed(groups: dict[str, list[Path]]) -> None:
         cpu = after.children_user + after.children_system - before.children_user - before.children_system
         print(
             f"{name}: {pages} pages; reading {1000 * reading / pages:.1f} ms of CPU a page;",
-            f"`tenkyo index` {1000 * cpu / pages:.1f} ms, {pages / (after.elapsed - before.elapsed):.0f} pages/s",
+            f"`tenkyo index` {1000 * cpu / pages:.1f} ms,",
+            f"{pages / (after.elapsed - before.elapsed):.0f} pages/s",
         )
 
 

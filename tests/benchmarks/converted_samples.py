@@ -20,7 +20,7 @@ PREAMBLE = r"""\documentclass[a4j,twocolumn,dvipdfmx]{jsarticle}
 
 
 def typeset(paper: Path, folder: Path) -> tuple[Path, Path] | None:
-    """The paper's body as a LaTeX draft, and its two-column PDF under another name, if TeX gets to the end."""
+    """The paper's body as a LaTeX draft, and its two-column PDF under another name, unless TeX gives up."""
     draft, pdf = folder / "paper.tex", folder / "library" / "renamed.pdf"
     if not pdf.exists():
         pdf.parent.mkdir(parents=True, exist_ok=True)

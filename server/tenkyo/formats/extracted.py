@@ -125,7 +125,7 @@ def _notes(blocks: list[Block], text: str) -> Iterator[Note]:
             if note:
                 yield note
             at = anchors.popleft() if anchors else block.start
-            note = Note(Span(at, at + 1), Span(block.start, block.end))
+            note = Note(Span(at, at + 1), Span(block.start + len(f"{NOTE_MARK} "), block.end))
         elif note:
             note = Note(note.anchor, Span(note.body.start, block.end))
     if note:

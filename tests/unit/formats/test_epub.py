@@ -16,7 +16,7 @@ PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl
 <spine><itemref idref="cover"/><itemref idref="toc"/><itemref idref="z"/><itemref idref="a"/></spine>
 </package>"""
 BOOK = {
-    "META-INF/container.xml": '<container><rootfiles><rootfile full-path="book/a.opf"/></rootfiles></container>',
+    "META-INF/container.xml": '<c><rootfiles><rootfile full-path="book/a.opf"/></rootfiles></c>',
     "book/a.opf": PACKAGE,
     "book/toc.xhtml": "<p>目次</p>",
     "book/text/a.xhtml": "<html><head><title/></head><body><p>冬には北西の風が吹く。</p></body></html>",

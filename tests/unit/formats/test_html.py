@@ -22,7 +22,7 @@ def read(tmp_path):
             ["丘の風は強い。", "The wind is & was cold."],
         ),
         (
-            "<nav>目次</nav><script>a<b</script><style>p{}</style><!-- 覚え -->風<div role=navigation>次</div>",
+            "<nav>目次</nav><script>a<b</script><style>p{}</style><!-- a -->風<p role=navigation>次",
             ["風"],
         ),
         ("<header>社名<nav>目次</nav></header><article><header>題</header>風</article>", ["題", "風"]),

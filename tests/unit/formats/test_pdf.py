@@ -24,7 +24,10 @@ SEA = (
     "濃度は河口に近い地点ほど高く、大雨の翌日には平常の三倍に達することもあった。"
     "この結果は、樹脂片の多くが陸から川を通って運ばれることを示している。"
 )
-HILL = "丘の上の観測所では、風向と風速を十分おきに記録している。冬には北西の風が卓越し、夏には海からの風が増える。"
+HILL = (
+    "丘の上の観測所では、風向と風速を十分おきに記録している。"
+    "冬には北西の風が卓越し、夏には海からの風が増える。"
+)
 
 
 def wrap(text, width=20):
@@ -171,8 +174,8 @@ def test_hyphens_follow_the_documents_own_spelling(make):
         "study.",
     ]
     assert paragraphs(make(column(lines, font="Courier"))) == [
-        "A long-term record shows that the concentration of the particles rose, and the long-term trend is the "
-        "same along all the Indo-Pacific coasts that were sampled for this study."
+        "A long-term record shows that the concentration of the particles rose, and the long-term trend "
+        "is the same along all the Indo-Pacific coasts that were sampled for this study."
     ]
 
 
@@ -275,7 +278,8 @@ def test_scattered_text_keeps_offsets_true(make):
         sheets = [
             [
                 (chance.choice([60, 280, chance.uniform(-50, 600)]), chance.randrange(0, 840, 8),
-                 chance.choice(words), chance.choice([0, 0.01, 5, 10, 10, 10, 300]), chance.choice([MINCHO, UPRIGHT]))
+                 chance.choice(words), chance.choice([0, 0.01, 5, 10, 10, 10, 300]),
+                 chance.choice([MINCHO, UPRIGHT]))
                 for _ in range(chance.randrange(20, 80))
             ]
             for _ in range(3)

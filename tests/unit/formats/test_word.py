@@ -116,8 +116,8 @@ def test_footnotes_follow_their_paragraph_and_know_their_anchor(make):
     assert document.blocks[0].masked == f"丘{SKIP}の風{SKIP}"
     assert [block.kind for block in document.blocks] == ["paragraph", "note", "note", "note", "paragraph"]
     assert [(note.anchor.start, note.body.of(document.text)) for note in document.notes] == [
-        (1, "⁎ 海抜百米。\n\n南向き。"),
-        (4, "⁎ 冬に限る。"),
+        (1, "海抜百米。\n\n南向き。"),
+        (4, "冬に限る。"),
     ]
 
 

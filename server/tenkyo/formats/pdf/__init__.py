@@ -57,6 +57,7 @@ def read(path: Path) -> Document:
     _refuse_unreadable(path, pages, text)
     unwrapped, starts = paragraphs(text)
     unread = list(_unread(path, pages))
+    # PDFium rebuilds what it can of a file that has lost its end, and does not say so.
     if data.rfind(b"%%EOF") < data.rfind(b"endobj"):
         unread.append(problem(path, "is cut short, so some of its text may be missing"))
     return replace(assemble(path, unwrapped, title, [author]), pages=starts, unread=tuple(unread))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from tenkyo.formats.pdf.glyphs import WIDEST_SPACE, Run
 
 # Ruby is half the size of its base, and a superscript about 0.7.
 _RUBY_SIZE = 0.66
+_RUBY_RISE = (0.4, 1.3)
 _SUPERSCRIPT_SIZE = 0.85
 _SUPERSCRIPT_RISE = 0.1
 # Superscripts and subscripts lie within this of the middle of their line. The next line is beyond it.
@@ -52,15 +54,17 @@ def without_ruby(runs: list[Run]) -> list[Run]:
     """Ruby is small kana just above, or in vertical text to the right of, larger text."""
     if not runs:
         return runs
-    left, right, y, size = np.array([(run.left, run.right, run.y, run.size) for run in runs]).T
-    largest = size.max()
+    places = np.array(sorted((run.y, run.left, run.right, run.size) for run in runs))
+    levels, largest = places[:, 0].tolist(), places[:, 3].max()
+    nearest, furthest = _RUBY_RISE
 
     def is_ruby(run: Run) -> bool:
         if run.size > _RUBY_SIZE * largest or not _READING.fullmatch(run.text):
             return False
+        y, left, right, size = places[bisect(levels, run.y) : bisect(levels, run.y + furthest * largest)].T
         below = (y - run.y) / size
         beside = (left < run.right + run.size) & (right > run.left - run.size)
-        return bool((beside & (run.size < _RUBY_SIZE * size) & (below > 0.4) & (below < 1.3)).any())
+        return bool((beside & (run.size < _RUBY_SIZE * size) & (below > nearest) & (below < furthest)).any())
 
     return [run for run in runs if not is_ruby(run)]
 
