@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tenkyo.batch import check_each
@@ -18,8 +19,8 @@ from tenkyo.wording import tr
 
 
 def update_index(scope: Scope) -> Library:
-    with progress(tr("Indexing")) as show:
-        return open_library(scope, show)
+    with progress() as show:
+        return open_library(scope, partial(show, tr("Indexing")))
 
 
 def missing_library(scope: Scope, project: Path) -> Problem:
@@ -29,7 +30,7 @@ def missing_library(scope: Scope, project: Path) -> Problem:
         return problem(root, "holds no source to compare with, so reuse was not checked")
     return problem(
         project,
-        "has no library, so reuse was not checked. Put sources in a folder named references, or use --library",
+        "has no library, so reuse was not checked. Put sources in references/, or use --library",
     )
 
 
@@ -47,11 +48,11 @@ def check_drafts(drafts: Sequence[Draft], errors: list[Problem], dismissals: boo
         if scope in libraries
     ]
     checked: list[Checked] = []
-    with progress(tr("Checking")) as show:
+    with progress() as show:
         for done, ((draft, scope, library), outcome) in enumerate(
             zip(jobs, check_each(jobs), strict=True), 1
         ):
-            show(done, len(jobs))
+            show(tr("Checking"), done, len(jobs))
             if isinstance(outcome, Problem):
                 errors.append(outcome)
                 continue

@@ -51,9 +51,9 @@ def compare_pairs(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
     workers = workers_for(len(jobs), len(pairs) > WORTH_WORKERS_PAIRS)
     compared: list[Compared] = []
     skipped: list[Problem] = []
-    with progress(tr("Comparing")) as show:
+    with progress() as show:
         for done, part in enumerate(run_jobs(_compare, jobs, workers), 1):
-            show(done, len(jobs))
+            show(tr("Comparing"), done, len(jobs))
             compared += part.pairs
             skipped += part.skipped
             errors += part.errors

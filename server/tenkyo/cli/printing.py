@@ -5,16 +5,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from tenkyo.cli.terminal import Piece, Terminal
+from tenkyo.cohort.results import Cohort, Pair
 from tenkyo.findings import Excerpt, Finding, Match
 from tenkyo.formats.document import Document
 from tenkyo.positions import LineIndex
 from tenkyo.problems import Problem
-from tenkyo.report.marking import Runs, claim_runs, draft_runs, excerpt_runs, source_runs
+from tenkyo.report.marking import Runs, claim_runs, counterpart_runs, draft_runs, excerpt_runs, source_runs
 from tenkyo.report.places import Names, source_locator
-from tenkyo.report.results import Checks, Comparisons, evidence
-from tenkyo.report.summaries import citations_summary, draft_summary, findings_summary
-from tenkyo.wording import tr
-from tenkyo.wording.labels import distance_label
+from tenkyo.report.results import Checks, Comparisons, cohort_checks, evidence
+from tenkyo.report.summaries import (
+    citations_summary,
+    cohort_caution,
+    cohort_summary,
+    draft_summary,
+    findings_summary,
+    measures_summary,
+)
+from tenkyo.wording import tr, tr_count
+from tenkyo.wording.labels import distance_label, listed
 from tenkyo.wording.messages import (
     changes_message,
     finding_advice,
@@ -58,6 +66,26 @@ class Printer:
             self.say((names, "bold"), ": ", findings_summary(len(pair.findings)))
             self.say("  ", distance_label(pair.distance))
         self.legend(any(pair.findings for pair in comparisons.pairs))
+
+    def cohort(self, cohort: Cohort) -> None:
+        for checked in cohort_checks(cohort):
+            self.findings(checked.path, checked.document, checked.report.findings, {})
+        for credit in cohort.credits:
+            users = listed(list(dict.fromkeys(self.name(submission.path) for submission, _ in credit.uses)))
+            source = credit.uses[0][1].match.source
+            self.say((tr("Shared with a known source"), "bold"), ":", *self.place(source, {}))
+            self.say("  ", users)
+            self.say()
+        for pair in cohort.outliers:
+            self._pair(cohort, pair)
+        self.not_checked(cohort.skipped)
+        for number, group in enumerate(cohort.groups, 1):
+            members = listed([self.name(submission.path) for submission in group])
+            self.say((tr("Group {number}", number=number), "bold"), ": ", members)
+        self.say((cohort_summary(cohort), "bold"))
+        if cohort.outliers:
+            self.say(cohort_caution())
+        self.legend(bool(cohort.outliers))
 
     def findings(
         self, path: Path, document: Document, findings: tuple[Finding, ...], titles: Mapping[Path, str]
@@ -122,6 +150,27 @@ class Printer:
             None, (distance_label(match.distance), changes_message(match), swaps_message(match))
         ):
             self.say("  ", (fact, "dim"))
+
+    def _pair(self, cohort: Cohort, pair: Pair) -> None:
+        """A pair with its longest passage."""
+        self.say((tr("{a} and {b}", a=self.name(pair.a.path), b=self.name(pair.b.path)), "bold"))
+        self.say("  ", (measures_summary(pair, cohort.distribution), "dim"))
+        if pair.passages:
+            shared = max(pair.passages, key=lambda each: each.match.span.length)
+            match, document = shared.match, pair.a.documents[shared.file]
+            page = bisect_right(document.pages, match.span.start) or None
+            self.say(" ", *self.place(Excerpt(shared.file, match.span, "", page=page), {}))
+            self.excerpt(draft_runs(document, match))
+            self.say(" ", *self.place(match.source, {}))
+            self.excerpt(counterpart_runs(pair.b.documents[match.source.path], match))
+        if (more := len(pair.passages) - 1) > 0:
+            line = tr_count(
+                "{count} more passage is in the HTML report.",
+                "{count} more passages are in the HTML report.",
+                more,
+            )
+            self.say("  ", (line, "dim"))
+        self.say()
 
     def _marked(self, runs: Runs) -> Iterator[Piece]:
         for text, mark in runs:

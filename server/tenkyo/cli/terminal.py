@@ -46,24 +46,26 @@ def harmless(text: str) -> str:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Show on standard error how many jobs are done, and of how many."""
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Show on standard error what is being done, how many of its jobs are done, and of how many."""
     console = Console(stderr=True)
     if not console.is_interactive:
-        yield _logger(title)
+        yield _logger()
         return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = (title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task = bar.add_task("", total=None, visible=False)
+        yield lambda title, done, total: bar.update(
+            task, description=title, completed=done, total=total, visible=True
+        )
 
 
-def _logger(title: str) -> Callable[[int, int], None]:
+def _logger() -> Callable[[str, int, int], None]:
     last = monotonic()
 
-    def log(done: int, total: int) -> None:
+    def log(title: str, done: int, total: int) -> None:
         nonlocal last
         if monotonic() - last >= LOG_SECONDS:
             last = monotonic()

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
+from tenkyo.cohort.results import Cohort, Credit, Pair, Shared
 from tenkyo.findings import Citation, Excerpt, Finding, Match
 from tenkyo.positions import LineIndex
 from tenkyo.problems import Problem
-from tenkyo.report.results import Checked, Checks, Compared, Comparisons, evidence
+from tenkyo.report.results import Checked, Checks, Compared, Comparisons, cohort_checks, evidence
 from tenkyo.spans import Span
+from tenkyo.wording.labels import closeness_label
 from tenkyo.wording.messages import Namer, citation_message, finding_message, problem_reason
 
 Object = dict[str, Any]
@@ -22,6 +25,21 @@ def checks_json(checks: Checks, name: Namer) -> str:
 def comparisons_json(comparisons: Comparisons, name: Namer) -> str:
     pairs = [_pair(pair, name) for pair in comparisons.pairs]
     return dumps({"pairs": pairs} | _unread(comparisons, name))
+
+
+def cohort_json(cohort: Cohort, name: Namer) -> str:
+    distribution = cohort.distribution
+    return dumps(
+        {
+            "pairs": [_cohort_pair(cohort, pair, name) for pair in cohort.pairs],
+            "groups": [[name(submission.path) for submission in group] for group in cohort.groups],
+            "submissions": [name(submission.path) for submission in cohort.submissions],
+            "distribution": asdict(distribution),
+            "credited": [_credit(credit, name) for credit in cohort.credits],
+            "files": [_file(checked, name) for checked in cohort_checks(cohort)],
+            "skipped": _problems(cohort.skipped, name),
+        }
+    )
 
 
 def dumps(data: Object) -> str:
@@ -51,6 +69,35 @@ def _pair(pair: Compared, name: Namer) -> Object:
         "source": name(pair.source),
         "distance": round(pair.distance, 4),
         "findings": _findings(pair.findings, pair.document.text, name),
+    }
+
+
+def _cohort_pair(cohort: Cohort, pair: Pair, name: Namer) -> Object:
+    return {
+        "a": name(pair.a.path),
+        "b": name(pair.b.path),
+        "distance": round(pair.distance, 4),
+        "likeness": round(pair.likeness, 2),
+        "outlier": pair.outlier,
+        "group": cohort.group_number(pair),
+        "findings": [_shared(shared, name) for shared in pair.passages],
+    }
+
+
+def _credit(credit: Credit, name: Namer) -> Object:
+    return {"source": name(credit.source), "findings": [_shared(shared, name) for _, shared in credit.uses]}
+
+
+def _shared(shared: Shared, name: Namer) -> Object:
+    match = shared.match
+    return {
+        "code": f"reuse/{match.closeness}",
+        "severity": "warning",
+        "path": name(shared.file),
+        **match.span._asdict(),
+        "message": closeness_label(match.closeness),
+        "source": _excerpt(match.source, name),
+        **_match(match, name),
     }
 
 

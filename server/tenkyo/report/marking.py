@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import Literal, TypeVar
 
@@ -53,6 +54,12 @@ def masked_text(document: Document, span: Span) -> str:
 def draft_runs(document: Document, match: Match) -> Runs:
     marks = _marks(match.marks, (swap.draft_span for swap in match.swaps))
     return runs(masked_text(document, match.span), match.span.start, marks)
+
+
+def counterpart_runs(document: Document, match: Match) -> Runs:
+    """Like `source_runs`, from the source's own document, where the match's excerpt has parts left out."""
+    whole = replace(match.source, masked=masked_text(document, match.source.span))
+    return source_runs(replace(match, source=whole))
 
 
 def source_runs(match: Match) -> Runs:

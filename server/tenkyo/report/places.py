@@ -1,7 +1,8 @@
 """What a report calls each file, and where in a source a passage is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 
 from tenkyo import formats
@@ -22,15 +23,26 @@ class Names:
         self.anonymous = anonymous
         self._folder = (folder or Path.cwd()).resolve()
         self._names: dict[Path, str] = {}
+        self._numbers = count(1)
+        self._files_in: dict[Path, int] = {}
 
     def __call__(self, path: Path) -> str:
         if path not in self._names:
             self._names[path] = self._new_name(path)
         return self._names[path]
 
+    def number_submissions(self, paths: Iterable[Path]) -> None:
+        """Where names are hidden, number a class in order, and each student's files under that number."""
+        for number, path in enumerate(paths if self.anonymous else (), 1):
+            self._names[path] = tr("Submission {number}", number=number)
+            self._files_in[path] = 0
+
     def _new_name(self, path: Path) -> str:
+        if submission := next((parent for parent in path.parents if parent in self._files_in), None):
+            self._files_in[submission] += 1
+            return f"{self._names[submission]}/{self._files_in[submission]}"
         if self.anonymous:
-            return tr("Document {number}", number=len(self._names) + 1)
+            return tr("Document {number}", number=next(self._numbers))
         inside = path != self._folder and path.is_relative_to(self._folder)
         return (path.relative_to(self._folder) if inside else path).as_posix()
 

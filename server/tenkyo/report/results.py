@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tenkyo.cohort.results import Cohort
 from tenkyo.findings import Excerpt, Finding, Report
 from tenkyo.formats.document import Document
 from tenkyo.problems import Problem, problem
@@ -18,6 +19,10 @@ class Checked:
     """How many sources it was checked against."""
     dismissed: tuple[Finding, ...] = ()
     """What the writer has put aside. These are not in the report."""
+
+    @property
+    def compared(self) -> bool:
+        return bool(self.library_size and self.document.blocks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +50,16 @@ class Comparisons:
     pairs: tuple[Compared, ...]
     skipped: tuple[Problem, ...] = ()
     errors: tuple[Problem, ...] = ()
+
+
+def cohort_checks(cohort: Cohort) -> list[Checked]:
+    """Each submitted file's check against the library. There are none without a library."""
+    return [
+        Checked(path, document, cohort.reports[path], cohort.library_size)
+        for submission in cohort.submissions
+        for path, document in submission.documents.items()
+        if path in cohort.reports
+    ]
 
 
 def evidence(finding: Finding) -> Iterator[Excerpt]:

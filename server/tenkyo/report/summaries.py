@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from tenkyo.cohort.examination import Stage
+from tenkyo.cohort.results import Cohort, Distribution, Pair
 from tenkyo.findings import Report
 from tenkyo.report.results import Checked
 from tenkyo.wording import tr, tr_count
@@ -15,7 +17,7 @@ def findings_summary(count: int) -> str:
 def draft_summary(checked: Checked) -> str:
     """Never "No findings" for a draft that was not checked."""
     count = len(checked.report.findings)
-    if checked.library_size and checked.document.blocks:
+    if checked.compared:
         scope = tr_count(
             "compared with {count} source", "compared with {count} sources", checked.library_size
         )
@@ -32,3 +34,40 @@ def citations_summary(report: Report) -> str:
     counts = Counter(citation.verdict for citation in report.citations)
     verdicts = [f"{verdict_label(verdict)} {count}" for verdict, count in counts.most_common()]
     return tr("Citations: {verdicts}", verdicts=listed(verdicts)) if verdicts else ""
+
+
+def cohort_summary(cohort: Cohort) -> str:
+    count = len(cohort.submissions)
+    facts = {"submissions": f"{count:,}", "pairs": f"{count * (count - 1) // 2:,}"}
+    if not cohort.outliers:
+        return tr("No pair is unusually close, among {pairs} pairs of {submissions} submissions.", **facts)
+    return tr_count(
+        "{count} pair is unusually close, among {pairs} pairs of {submissions} submissions.",
+        "{count} pairs are unusually close, among {pairs} pairs of {submissions} submissions.",
+        len(cohort.outliers),
+        **facts,
+    )
+
+
+def cohort_caution() -> str:
+    return tr("Closeness does not show who drew on whom, or whether both used one source. Read the passages.")
+
+
+def measures_summary(pair: Pair, distribution: Distribution) -> str:
+    return tr(
+        "Likeness {likeness} (this class's limit is {limit}), distance {distance} (its median is {median})",
+        likeness=f"{pair.likeness:.0f}",
+        limit=f"{distribution.likeness_limit:.0f}",
+        distance=f"{pair.distance:.2f}",
+        median=f"{distribution.median:.2f}",
+    )
+
+
+def stage_label(stage: Stage) -> str:
+    return {
+        "reading": tr("Reading"),
+        "indexing": tr("Indexing"),
+        "checking": tr("Checking"),
+        "analysing": tr("Comparing"),
+        "aligning": tr("Finding passages"),
+    }[stage]

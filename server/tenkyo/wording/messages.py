@@ -65,7 +65,11 @@ def finding_message(finding: Finding, name: Namer = file_name) -> str:
 
 def finding_advice(finding: Finding) -> str:
     """What the writer can do about it."""
-    match finding.code:
+    return code_advice(finding.code)
+
+
+def code_advice(code: str) -> str:
+    match code:
         case "reuse/verbatim" | "reuse/edited":
             return tr("Quote it and cite the source, or put it in your own words and cite the source.")
         case "reuse/unquoted":
