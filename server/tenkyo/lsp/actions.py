@@ -10,7 +10,7 @@ from tenkyo.fixes import fixes
 from tenkyo.lsp import edits
 from tenkyo.lsp.diagnostics import diagnostic
 from tenkyo.lsp.drafts import Checked
-from tenkyo.lsp.markup import clipped, one_line
+from tenkyo.lsp.lines import one_line
 from tenkyo.lsp.places import argument_at, source_location
 from tenkyo.lsp.session import Session
 from tenkyo.report.results import evidence
@@ -62,7 +62,7 @@ def _showing(session: Session, checked: Checked, finding: Finding) -> Iterator[t
     if "tenkyo.sideBySide" in session.editor.client_commands:
         here = argument_at(uri, checked.buffer.range(finding.span).start)
         yield _command(tr("Compare side by side"), "tenkyo.sideBySide", here)
-    name = source_name(excerpt, lambda path: clipped(checked.name(path), edits.LONGEST_WORDING))
+    name = source_name(excerpt, checked.name)
     location = source_location(checked, excerpt)
     yield _command(tr("Open the source: {source}", source=name), "tenkyo.server.openSource", location)
     if formats.is_extracted(excerpt.path):
@@ -78,7 +78,7 @@ def _dismissing(checked: Checked, finding: Finding) -> Iterator[types.CodeAction
         if finding.code != "reuse/own":
             titles["template"] = tr("Dismiss as template text, in every draft")
             titles["own"] = tr("This source is my earlier work")
-        if checked.shares.get(source, 0) >= COPY_SHARE:
+        if checked.share(source) >= COPY_SHARE:
             titles["exclude"] = tr("This source is my draft")
     which = {"uri": checked.buffer.uri, "code": finding.code, **finding.span._asdict()}
     for what, title in titles.items():

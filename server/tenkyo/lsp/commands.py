@@ -7,7 +7,6 @@ from typing import Literal
 from lsprotocol import types
 
 from tenkyo import dismissals
-from tenkyo.lsp.drafts import Checked
 from tenkyo.lsp.places import file_of
 from tenkyo.lsp.session import Session
 from tenkyo.problems import Refused, problem
@@ -44,7 +43,7 @@ def open_source(session: Session, location: types.Location) -> None:
 
 def open_original(session: Session, target: Original) -> None:
     """Only a file of the draft's library is handed to another program."""
-    for path in last_check(session, target.uri).library.sources:
+    for path in session.finished(target.uri).library.sources:
         if path.as_uri() == target.source:
             _show(session, types.ShowDocumentParams(uri=target.source, external=True), str(path))
 
@@ -57,7 +56,7 @@ def _show(session: Session, params: types.ShowDocumentParams, place: str) -> Non
 
 
 def dismiss(session: Session, target: Dismissing) -> None:
-    checked = last_check(session, target.uri)
+    checked = session.finished(target.uri)
     wanted = (target.code, (target.start, target.end))
     finding = next((each for each in checked.report.findings if (each.code, each.span) == wanted), None)
     if finding is None:
@@ -81,12 +80,6 @@ def add_library(session: Session, target: NewLibrary) -> dict[str, str]:
     file = add_path(session.home(target.uri), "library", folder)
     session.recheck()
     return done(tr("Added {folder} to the library.", folder=folder.name), file)
-
-
-def last_check(session: Session, uri: str) -> Checked:
-    if checked := session.checked(uri):
-        return checked
-    raise Refused(problem(None, "This draft has not been checked. Tenkyo's status says why."))
 
 
 def done(message: str, file: Path) -> dict[str, str]:

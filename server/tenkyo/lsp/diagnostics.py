@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from tenkyo.findings import Finding
 from tenkyo.lsp.drafts import Checked
+from tenkyo.lsp.lines import one_line
 from tenkyo.lsp.places import source_location
 from tenkyo.report.results import evidence
 from tenkyo.wording import language
@@ -27,7 +28,7 @@ def diagnostic(checked: Checked, finding: Finding) -> types.Diagnostic:
     ]
     return types.Diagnostic(
         range=checked.buffer.range(finding.span),
-        message=finding_message(finding, checked.name),
+        message=one_line(finding_message(finding, checked.name)),
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
         code_description=_explanation(finding.code),

@@ -1,6 +1,5 @@
 """An open draft, as the editor has it and as it was last checked."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,18 +8,24 @@ from lsprotocol import types
 from rapidfuzz.distance import Postfix, Prefix
 
 from tenkyo import engine
+from tenkyo.citations.references import link
 from tenkyo.dismissals import sift
 from tenkyo.engine import Draft, Memo
 from tenkyo.findings import Citation, Finding, Report
+from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
+from tenkyo.lsp.lines import clipped
 from tenkyo.positions import Encoding, LineIndex
 from tenkyo.problems import Checkpoint, Problem
 from tenkyo.report.results import distinct
+from tenkyo.report.shares import ProseMeter
 from tenkyo.spans import Span
 from tenkyo.wording import tr
 
 # A long draft is first checked this far, for its first marks to come soon.
 OPENING_CHARACTERS = 4000
+# Enough of a title to tell the work by, in a message or a menu.
+LONGEST_NAME = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,22 +75,35 @@ class Checked:
     library: Library
     report: Report
     """Without the findings that were dismissed."""
-    dismissed: int
+    dismissed: tuple[Finding, ...]
     unchecked: tuple[Problem, ...]
     """What of the draft and of the library was not covered."""
 
+    @property
+    def library_size(self) -> int:
+        """How many sources the draft was checked against."""
+        sources = self.library.sources
+        return len(sources) - sum(path in sources for path in self.draft.exclusion(self.library).hidden)
+
     @cached_property
-    def shares(self) -> dict[Path, float]:
-        """How much of the draft's prose is close to each source."""
-        prose = sum(block.end - block.start for block in self.draft.document.blocks)
-        shares: dict[Path, float] = defaultdict(float)
-        for match in self.report.matches:
-            shares[match.source.path] += match.span.length / max(prose, 1)
-        return dict(shares)
+    def _meter(self) -> ProseMeter:
+        return ProseMeter(self.draft.document)
+
+    def share(self, source: Path | None = None) -> float:
+        """How much of the draft's prose is close to one source, or to any."""
+        matches = self.report.matches
+        return self._meter.share(match.span for match in matches if source in (None, match.source.path))
+
+    @cached_property
+    def links(self) -> Links:
+        return link(self.draft.references, self.library)
 
     def name(self, source: Path) -> str:
-        """What to call a source."""
-        return source.name
+        """A source's title, as the bibliography or the file gives it, or else the file's name."""
+        titles = (self.draft.references.entries[key].title for key in self.links.keys(source))
+        return clipped(
+            next(filter(None, titles), self.library.sources[source].title or source.name), LONGEST_NAME
+        )
 
     def reference(self, key: str) -> str:
         """The cited work, in a line."""
@@ -115,9 +133,7 @@ def check(buffer: Buffer, draft: Draft, library: Library, memo: Memo, checkpoint
     report = engine.check(draft, library, memo, checkpoint)
     sifted = sift(report.findings, draft.path, draft.document, draft.settings)
     unchecked = distinct((*report.unchecked, *sifted.problems, *draft.exclusion(library).skipped))
-    return Checked(
-        buffer, draft, library, replace(report, findings=sifted.kept), len(sifted.dismissed), unchecked
-    )
+    return Checked(buffer, draft, library, replace(report, findings=sifted.kept), sifted.dismissed, unchecked)
 
 
 def opening(draft: Draft) -> Draft:

@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 
 from tenkyo.library.indexing import Progress
 from tenkyo.lsp import faults
+from tenkyo.lsp.lines import inert
 from tenkyo.lsp.places import path_of
 from tenkyo.positions import Encoding
 
@@ -48,7 +49,9 @@ class Editor(LanguageServer):
         return [path for uri in uris if uri and (path := path_of(uri))]
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        faults.log(error.__context__ or error)
+        # A command that was refused has told the writer why.
+        if getattr(error, "code", None) != types.LSPErrorCodes.RequestFailed:
+            faults.log(error.__context__ or error)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(type=kind, message=inert(message)))
@@ -83,8 +86,3 @@ class Editor(LanguageServer):
         finally:
             if begun:
                 bar.end(token, types.WorkDoneProgressEnd())
-
-
-def inert(message: str) -> str:
-    """Plain text for a notification, where VS Code turns `[label](command:…)` into a link."""
-    return message.replace("](", "] (")

@@ -8,7 +8,7 @@ from lsprotocol import types
 from tenkyo.fixes import Fix
 from tenkyo.lsp.drafts import Checked, range_of
 from tenkyo.lsp.editor import Editor
-from tenkyo.lsp.markup import clipped
+from tenkyo.lsp.lines import clipped
 from tenkyo.lsp.places import lines_of
 from tenkyo.wording import tr
 
@@ -38,7 +38,7 @@ def workspace_edit(editor: Editor, checked: Checked, fix: Fix) -> types.Workspac
 
 
 def title(checked: Checked, fix: Fix) -> str:
-    source = clipped(checked.name(fix.source), LONGEST_WORDING) if fix.source else fix.key
+    source = checked.name(fix.source) if fix.source else fix.key
     match fix.kind:
         case "cite":
             text = tr("Cite {source}", source=source)

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from tenkyo.findings import Citation, Excerpt, Finding, Match
 from tenkyo.lsp.drafts import Checked, carried
+from tenkyo.lsp.lines import clipped
 from tenkyo.lsp.markup import Markup
 from tenkyo.lsp.places import argument_at, source_location
 from tenkyo.lsp.session import Session
@@ -15,6 +16,7 @@ from tenkyo.wording.messages import citation_message, finding_advice, source_nam
 
 # Three or four lines: 140 Japanese characters, or 70 English words.
 QUOTED_BYTES = 420
+LONGEST_REFERENCE = 120
 MOST_PASSAGES = 2
 MOST_CITATIONS = 3
 
@@ -69,9 +71,8 @@ def _match(markup: Markup, checked: Checked, title: str, match: Match, offset: i
 
 
 def _citation(markup: Markup, checked: Checked, citation: Citation, alone: bool) -> list[str]:
-    parts = [
-        f"{markup.strong(verdict_label(citation.verdict))} · {markup.text(checked.reference(citation.key))}"
-    ]
+    reference = clipped(checked.reference(citation.key), LONGEST_REFERENCE)
+    parts = [f"{markup.strong(verdict_label(citation.verdict))} · {markup.text(reference)}"]
     if citation.verdict in ("mention", "unclear", "no-text"):
         # The other verdicts are told by their mark's own message, or by the passage.
         parts.append(markup.text(citation_message(citation)))

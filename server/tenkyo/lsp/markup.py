@@ -8,24 +8,15 @@ from urllib.parse import quote
 from lsprotocol import types
 
 from tenkyo.lsp.editor import Editor
+from tenkyo.lsp.lines import one_line
 from tenkyo.report.marking import Mark, Runs
 
 # Markdown's syntax, and what turns a bare address into a link. Other punctuation is left alone, since
 # terminal editors show the backslashes.
 _SYNTAX = re.compile(r"[\\`*_\[\]<>&~|$#@]|:(?=//)|(?<=www)\.|^[-+=]", re.I)
-# Line breaks, terminal escapes, and overrides of the writing direction.
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 # With no spaces around it, as in Japanese, `**` must enclose text that starts and ends with a letter.
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
 _TAGS = {"shared": "mark", "swapped": "ins"}
-
-
-def one_line(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
-
-
-def clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}…"
 
 
 @dataclass(frozen=True, slots=True)

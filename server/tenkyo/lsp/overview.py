@@ -10,7 +10,7 @@ from lsprotocol import types
 from tenkyo.findings import Citation, Finding, Match, Verdict
 from tenkyo.language.folding import readable
 from tenkyo.lsp.drafts import Checked
-from tenkyo.lsp.markup import clipped, one_line
+from tenkyo.lsp.lines import clipped, one_line
 from tenkyo.lsp.places import top_of
 from tenkyo.lsp.session import Session
 from tenkyo.problems import Problem
@@ -70,7 +70,7 @@ def _sources(checked: Checked) -> Node:
     by_source: dict[Path, list[Match]] = defaultdict(list)
     for match in matches:
         by_source[match.source.path].append(match)
-    shares = checked.shares
+    shares = {path: checked.share(path) for path in by_source}
     children = []
     for path in sorted(shares, key=lambda path: -shares[path]):
         id = f"sources/{path}"
@@ -85,12 +85,12 @@ def _sources(checked: Checked) -> Node:
         children.append(
             Node(id, "source", checked.name(path), description, str(path), tone, expanded, None, passages)
         )
-    share = tr("{share} of the draft", share=_percent(sum(shares.values()))) if matches else ""
+    share = tr("{share} of the draft", share=_percent(checked.share())) if matches else ""
     return _section("sources", tr("Close passages"), share, children, tr("No close passage was found"))
 
 
 def _percent(share: float) -> str:
-    return f"{min(share, 1):.0%}" if share >= 0.01 else "<1%"
+    return f"{share:.0%}" if share >= 0.01 else "<1%"
 
 
 def _passage(checked: Checked, id: str, match: Match, finding: Finding | None) -> Node:
@@ -144,7 +144,7 @@ def _library(checked: Checked) -> Node:
         children.append(
             Node("unread", "problem", tr("Not checked"), count, "", "warning", True, None, problems)
         )
-    sources = tr_count("{count} source", "{count} sources", len(checked.library.sources))
+    sources = tr_count("{count} source", "{count} sources", checked.library_size)
     return _section("library", tr("Library"), sources, children, tr("The files that the bibliography links"))
 
 

@@ -12,12 +12,13 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException
 
 from tenkyo import formats
-from tenkyo.lsp import commands, faults
+from tenkyo.lsp import commands, faults, reports
 from tenkyo.lsp.actions import actions
 from tenkyo.lsp.definition import definition
 from tenkyo.lsp.drafts import Buffer
-from tenkyo.lsp.editor import Editor, inert
+from tenkyo.lsp.editor import Editor
 from tenkyo.lsp.hover import hover
+from tenkyo.lsp.lines import inert
 from tenkyo.lsp.overview import overview
 from tenkyo.lsp.places import path_of
 from tenkyo.lsp.session import Session
@@ -36,6 +37,8 @@ _COMMANDS: dict[str, Callable[[Session, Any], object]] = {
     "tenkyo.server.openOriginal": commands.open_original,
     "tenkyo.server.dismiss": commands.dismiss,
     "tenkyo.server.addLibrary": commands.add_library,
+    "tenkyo.server.exportReport": reports.export_report,
+    "tenkyo.server.compareFolder": reports.compare_folder,
 }
 
 
@@ -70,6 +73,10 @@ def _follow_documents(editor: Editor, session: Session) -> None:
         options = params.initialization_options
         if isinstance(options, dict):
             editor.client_commands = frozenset(options.get("clientCommands") or ())
+
+    @editor.feature(types.SHUTDOWN)
+    def shutdown(params: None) -> None:
+        session.stop()
 
     @editor.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:

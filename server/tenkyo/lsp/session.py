@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import RLock
+from threading import Condition
 
 from lsprotocol import types
 
@@ -19,9 +19,9 @@ from tenkyo.lsp.diagnostics import diagnostic
 from tenkyo.lsp.drafts import OPENING_CHARACTERS, Buffer, Checked, carried, check, opening
 from tenkyo.lsp.editor import Editor
 from tenkyo.lsp.indexer import Indexer
-from tenkyo.lsp.status import Outcome, Status, status
+from tenkyo.lsp.status import BUSY, Outcome, Status, status
 from tenkyo.lsp.watcher import Watcher
-from tenkyo.problems import Cancelled, Checkpoint, Refused, problem
+from tenkyo.problems import Cancelled, Checkpoint, Problem, Refused, problem
 from tenkyo.settings import DEFAULT_LIBRARIES, FILE_NAME, Settings, find_settings
 
 # Longer than the gap between the keys of a fast typist or an input method, and too short to feel like a wait.
@@ -43,6 +43,8 @@ class _Tab:
     rebuilt: bool = False
     checking: bool = False
     outcome: Outcome = None
+    shown: Buffer | None = None
+    """The version that `outcome` is about."""
     marks: tuple[int, list[types.Diagnostic]] | None = None
     status: Status | None = None
 
@@ -52,7 +54,7 @@ class Session:
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self._lock = RLock()
+        self._lock = Condition()
         self._tabs: dict[str, _Tab] = {}
         self._told: set[str] = set()
         self._checker = Checker(self._check)
@@ -80,6 +82,7 @@ class Session:
         with self._lock:
             if self._tabs.pop(uri, None):
                 self.editor.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+            self._lock.notify_all()
 
     def recheck(self) -> None:
         with self._lock:
@@ -102,6 +105,8 @@ class Session:
                 self._indexer.refresh(scope)
 
     def stop(self) -> None:
+        with self._lock:
+            self._tabs.clear()
         self._indexer.stop()
 
     def buffer(self, uri: str) -> Buffer | None:
@@ -111,6 +116,21 @@ class Session:
     def status(self, uri: str) -> Status | None:
         tab = self._tabs.get(uri)
         return tab.status if tab else None
+
+    def finished(self, uri: str) -> Checked:
+        """Wait for the whole check of the draft as it is now, or raise `Refused` if there will be none."""
+
+        def settled() -> bool:
+            tab = self._tabs.get(uri)
+            return not tab or not tab.status or (tab.status["state"] not in BUSY and tab.shown is tab.buffer)
+
+        with self._lock:
+            self._lock.wait_for(settled)
+            tab = self._tabs.get(uri)
+            outcome = tab.outcome if tab else None
+        if isinstance(outcome, Checked):
+            return outcome
+        raise Refused(outcome if isinstance(outcome, Problem) else problem(None, "This file is not checked."))
 
     def checked(self, uri: str) -> Checked | None:
         """The draft's last check, which may be a few keystrokes old."""
@@ -244,9 +264,8 @@ class Session:
         with self._lock:
             if self._tabs.get(buffer.uri) is not tab or tab.buffer is not buffer:
                 return
-            tab.outcome, tab.checking = outcome, not finished
-            changed = tab.marks != (buffer.version, marks)
-            if changed:
+            tab.outcome, tab.shown, tab.checking = outcome, buffer, not finished
+            if tab.marks != (buffer.version, marks):
                 tab.marks = (buffer.version, marks)
                 params = types.PublishDiagnosticsParams(buffer.uri, marks, version=buffer.version)
                 self.editor.text_document_publish_diagnostics(params)
@@ -261,6 +280,7 @@ class Session:
                 tab.status = now
                 self.editor.protocol.notify("tenkyo/status", now)
                 self._tell_once(now)
+                self._lock.notify_all()
 
     def _tell_once(self, now: Status) -> None:
         """In an editor with no status item, a draft that was not checked must not look clean."""

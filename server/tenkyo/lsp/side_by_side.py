@@ -11,7 +11,7 @@ from tenkyo.findings import Excerpt, Finding, Match
 from tenkyo.language.folding import readable
 from tenkyo.library.passages import Passage
 from tenkyo.lsp.drafts import Checked, touches
-from tenkyo.lsp.markup import clipped
+from tenkyo.lsp.lines import clipped
 from tenkyo.lsp.places import source_location
 from tenkyo.lsp.session import Session
 from tenkyo.report.marking import Runs, claim_runs, draft_runs, excerpt_runs, masked_text, source_runs

@@ -10,6 +10,8 @@ from tenkyo.wording.messages import problem_message
 
 State = Literal["indexing", "checking", "clean", "findings", "partial", "noLibrary", "failed", "source"]
 
+BUSY = ("indexing", "checking")
+
 Outcome = Checked | Problem | Literal["source"] | None
 """What came of a draft's last check. None before the first has ended."""
 
@@ -53,13 +55,11 @@ def _worded(outcome: Outcome, shelf: Shelf | None, checking: bool, warnings: int
             'beside the draft, or write library = ["your folder"] in tenkyo.toml.'
         )
         return "noLibrary", tr("No library"), advice
-    sources = len(outcome.library.sources)
+    sources = outcome.library_size
     findings = tr_count("{count} finding", "{count} findings", warnings)
     lines = [tr_count("Checked against {count} source.", "Checked against {count} sources.", sources)]
-    if outcome.dismissed:
-        lines.append(
-            tr_count("{count} finding is dismissed.", "{count} findings are dismissed.", outcome.dismissed)
-        )
+    if dismissed := len(outcome.dismissed):
+        lines.append(tr_count("{count} finding is dismissed.", "{count} findings are dismissed.", dismissed))
     lines += _unchecked(outcome.unchecked)
     if not sources:
         lines[0] = tr("The library has no readable sources yet.")
