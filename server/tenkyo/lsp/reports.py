@@ -9,7 +9,7 @@ from tenkyo.lsp.session import Session
 from tenkyo.problems import Refused, problem
 from tenkyo.report import results
 from tenkyo.report.places import Names
-from tenkyo.wording import tr, tr_count
+from tenkyo.wording import tr
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +44,13 @@ def export_report(session: Session, wanted: DraftReport) -> dict[str, str]:
 def compare_folder(session: Session, wanted: FolderReport) -> dict[str, str]:
     from tenkyo.cohort.examination import Course, examine
     from tenkyo.report.html_format import cohort_html
+    from tenkyo.report.summaries import cohort_summary
 
     folder, target = file_of(wanted.folder), file_of(wanted.target)
     with session.editor.progress_bar(tr("Comparing the documents")) as bar:
         cohort = examine(folder, Course(output=target), lambda _, so_far, total: bar(so_far, total))
     _write(target, cohort_html(cohort, Names(folder)))
-    sentences = [
-        tr_count(
-            "{count} document was compared.", "{count} documents were compared.", len(cohort.submissions)
-        ),
-        tr_count(
-            "{count} pair is unusually close.", "{count} pairs are unusually close.", len(cohort.outliers)
-        ),
-    ]
+    sentences = [cohort_summary(cohort)]
     if cohort.skipped:
         sentences.append(tr("The report lists what could not be read."))
     return done(" ".join(sentences), target)
