@@ -173,10 +173,12 @@ def test_a_fix_removes_its_finding(project, text, closeness, suffix, bibliograph
     assert project.check(fixed, closeness, suffix, None) == []
 
 
-def test_edited_wording_is_replaced_by_the_sources_own(project):
-    (finding,) = project.check(EN.replace("forty", "forty-odd") + " [@sea].", "edited")
-    (fix,) = project.fixes(finding)
-    assert (fix.kind, project.apply(fix)) == ("quote-source", f"“{EN}” [@sea].")
+def test_edited_wording_is_quoted_where_it_is_exact_or_replaced_by_the_sources_own(project):
+    (finding,) = project.check(EN.replace("forty", "forty-odd") + ".", "edited")
+    runs, whole = map(project.apply, project.fixes(finding))
+    assert runs == "“" + EN.replace("forty", "forty”-odd") + " [@sea]."
+    assert whole == f"“{EN}” [@sea]."
+    assert project.check(runs, "edited") == project.check(whole, "edited") == []
 
 
 def test_a_new_entry_has_known_facts_only_and_keeps_the_rest(project):

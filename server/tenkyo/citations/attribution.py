@@ -101,22 +101,19 @@ def _is_quoted(document: Document, match: Match, block: Block, span: Span) -> bo
     quoted = sum(mark.overlap(each) for each in quotations for mark in overlapping(shared, each))
     if quoted < QUOTED_SHARE * sum(mark.overlap(span) for mark in shared):
         return False
-    return not any(
-        _has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span)
-    )
+    return not any(has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span))
 
 
 def needs_quoting(document: Document, match: Match, block: Block, span: Span) -> bool:
     """Whether a citation alone would leave the source's wording unmarked."""
     if match.closeness == "edited":
-        return any(
-            _has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span)
-        )
+        return any(has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span))
     return match.closeness == "verbatim"
 
 
 @lru_cache(maxsize=1024)
-def _has_wording(draft: str, source: str) -> bool:
+def has_wording(draft: str, source: str) -> bool:
+    """Whether two masked texts share a run too long to be chance."""
     return not _runs_of(source).isdisjoint(_runs(squash(draft)))
 
 

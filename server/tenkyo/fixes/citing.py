@@ -52,11 +52,7 @@ def of_source(source: Path, document: Document, references: References, library:
     if citing := next(filter(None, (of_key(key, document, references) for key in keys)), None):
         return citing
     facts = library.sources[source]
-    entry = (
-        references.entries[keys[0]]
-        if keys
-        else Entry("", facts.title, facts.authors, doi=getattr(facts, "doi", ""))
-    )
+    entry = references.entries[keys[0]] if keys else Entry("", facts.title, facts.authors, doi=facts.doi)
     entry = replace(entry, key=_new_key(source, references), attachments=(), files=())
     listed = [each for each in document.entries if each.text and not each.key.startswith("^")]
     last = max(listed, key=lambda each: each.span, default=None)

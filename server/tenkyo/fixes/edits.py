@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from tenkyo.formats.document import GAP, SKIP, Document
 from tenkyo.spans import Span
 
 Kind = Literal["cite", "quote", "quote-source", "change-key", "restore"]
@@ -32,6 +33,15 @@ class Fix:
 
 def insertion(at: int, text: str, path: Path | None = None) -> Edit:
     return Edit(path, Span(at, at), text)
+
+
+def is_plain(document: Document, span: Span) -> bool:
+    """Whether replacing a stretch would lose no markup, apart from the backslash that escapes a character."""
+    block = document.block_at(span.start)
+    if not block or span.end > block.end:
+        return False
+    pairs = zip(span.of(document.text), span.shifted(-block.start).of(block.masked), strict=True)
+    return all(shown not in (SKIP, GAP) or (typed, shown) == ("\\", SKIP) for typed, shown in pairs)
 
 
 def joined(edits: list[Edit]) -> tuple[Edit, ...]:

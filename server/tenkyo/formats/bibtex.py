@@ -58,8 +58,9 @@ def parse(text: str) -> tuple[list[Entry], list[Problem]]:
 
 
 def _entry(block: model.Entry, span: Span) -> Entry:
-    fields = {field.key.lower(): str(field.value) for field in block.fields}
-    names = (fields.get("author") or fields.get("editor") or "").replace("\u3000", " ")
+    # A remark after the field before it is read as part of a field's name.
+    fields = {"".join(field.key.lower().split()[-1:]): str(field.value) for field in block.fields}
+    names = " ".join((fields.get("author") or fields.get("editor") or "").split())
     year = _YEAR.search(fields.get("year") or fields.get("date") or "")
     return Entry(
         " ".join(block.key.split()),

@@ -10,6 +10,7 @@ LARGEST_TEXT_FILE = 50 * _MEGABYTE
 """Ten times the longest novels, and more than a bibliography of 20,000 works with abstracts."""
 
 _ENCODINGS = (
+    "ascii",
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -38,10 +39,13 @@ def read_bytes(path: Path, limit: int = LARGEST_TEXT_FILE) -> bytes:
 def encoding_of(path: Path, data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise Refused(problem(path, "is not a text file"))
-    return encoding
+    # By default chardet answers Windows-1252 when nothing fits, and a damaged file would be read as garbage.
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )
+    if found["encoding"] is None:
+        raise Refused(problem(path, "is not a text file, or its encoding is damaged"))
+    return found["encoding"]
 
 
 def decode(path: Path, data: bytes) -> str:

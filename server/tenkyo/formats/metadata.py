@@ -33,4 +33,4 @@ def strings(value: object) -> list[str]:
 
 def string(value: object) -> str:
     """The text of a scalar, and nothing for anything else."""
-    return " ".join(str(value).split()) if isinstance(value, str | int) else ""
+    return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""

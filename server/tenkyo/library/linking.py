@@ -71,7 +71,7 @@ def _names(library: Library) -> _Names:
     return _Names(
         _grouped(sources, lambda path: _name(path.name)),
         _grouped(sources, lambda path: _NOT_LETTERS.sub("", _name(path.stem))),
-        _grouped(sources, lambda path: getattr(sources[path], "doi", "")),
+        _grouped(sources, lambda path: sources[path].doi),
         _grouped((path for path in sources if sources[path].title), lambda path: squash(sources[path].title)),
     )
 
@@ -172,7 +172,7 @@ class Links:
 
     def _fits(self, path: Path, entry: Entry) -> bool:
         """A talk and its journal version share a title, and differ only in DOI, year or authors."""
-        doi = getattr(self._library.sources[path], "doi", "")
+        doi = self._library.sources[path].doi
         if doi and entry.doi and doi != entry.doi:
             return False
         page = self._opening(path).text

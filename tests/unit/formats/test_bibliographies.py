@@ -9,12 +9,12 @@ from tenkyo.problems import Refused
 BIB = r"""% Encoding: UTF-8
 @string{sea = "Sea"}
 @Article{marsh2020,
-  Author = {M{\"u}ller, Ann and 森川　海斗 and others},
+  Author = {M{\"u}ller, Ann　and 森川　海斗 and others},
   % note = {left, out},
   % a remark
   TITLE = {{Tides} of the \emph{North}: 50\% more},
-  date = {2020-04-01},
-  doi = {https://doi.org/10.1234/AB\_c},
+  date = {2020-04-01}, % checked
+　doi = {https://doi.org/10.1234/AB\_c},
   ids = {old},
 }
 @book{twice, title = sea, title = sea}

@@ -16,6 +16,7 @@ JAPANESE = "研究班は沿岸の十二地点で海水を採取し、濃度を�
         ("The café’s “menu” was short.", "cp1252"),
         ("𠮷 😀\x0c\u2028", "utf-8"),
         ("", "utf-8"),
+        ("[]", "ascii"),
     ],
 )
 def test_text_as_people_save_it(tmp_path, text, encoding):
@@ -33,3 +34,9 @@ def test_refusals_name_the_cause(tmp_path):
         read_text(tmp_path)
     with pytest.raises(Refused, match="could not be read"):
         read_text(tmp_path / "missing.txt")
+
+
+def test_a_damaged_file_is_not_read_as_another_encoding(tmp_path):
+    (tmp_path / "a.txt").write_bytes(JAPANESE.encode() + b"\xff" + JAPANESE.encode())
+    with pytest.raises(Refused, match="damaged"):
+        read_text(tmp_path / "a.txt")
