@@ -10,8 +10,8 @@ _READING = "ぁ-ゖァ-ヺーゝゞヽヾ・／″＼ 　"
 # The legend and the colophon lie within this many characters of the ends of the file.
 _EDGE = 10_000
 
-_LEGEND = re.compile(r"^-{20,}\s+[【《［]テキスト中に現れる記号について.*?^-{20,}", re.M | re.S)
-_COLOPHON = re.compile(r"^底本[：:]", re.M)
+_LEGEND = re.compile(r"(?<!-)-{20,}+\s+[【《［]テキスト中に現れる記号について.*?-{20,}", re.S)
+_COLOPHON = re.compile(r"(?<![^\r\n])底本[：:]")
 _NOTE = r"［＃(?:[^［］\r\n]|［[^［］\r\n]{0,200}］){0,400}+］"
 _MARKED_RUBY = r"｜(?P<base>[^｜《\r\n]{1,200}+)《[^《》\r\n]{1,100}》"
 _NOTES = re.compile(f"※?{_NOTE}")

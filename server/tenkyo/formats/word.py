@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -186,5 +186,11 @@ def read(path: Path) -> Document:
         parts = _parts(archive, "")
         about = parts.get("core-properties", "")
         facts = archive.texts(about, 1) if about in archive else {}
-        paragraphs = _paragraphs(archive, parts.get("officeDocument", "word/document.xml"))
-        return assemble(path, paragraphs, facts.get("title", [""])[0], facts.get("creator", ()))
+        main = parts.get("officeDocument", "word/document.xml")
+        paragraphs = _paragraphs(archive, main)
+        document = assemble(path, paragraphs, facts.get("title", [""])[0], facts.get("creator", ()))
+        # Programs that generate reports leave HTML or RTF for Word to merge in when it opens the file.
+        if "aFChunk" not in _parts(archive, main):
+            return document
+    inserted = problem(path, "has inserted files, which were not read: open it in Word and save it")
+    return replace(document, unread=(inserted,))

@@ -17,6 +17,7 @@ COLOPHON = "\r\n底本：「風の本」丘書房\r\n青空文庫作成ファイ
         ("※［＃「風＋占」、第4水準］《そよ》ぐ", f"{GAP}ぐ"),
         ("風［＃「※［＃「風＋占」］」は底本では「凪」］だ", "風だ"),
         (f"{LEGEND}硝子《ガラス》とwind《ウインド》{COLOPHON}", "丘の風硝子とwind"),
+        (f"{LEGEND}硝子《ガラス》{COLOPHON}".replace("\n", ""), "丘の風硝子"),
     ],
 )
 def test_notation_is_masked(text, expected):

@@ -25,7 +25,7 @@ def field(instruction, result=None):
 
 @pytest.fixture
 def make(tmp_path):
-    def write(body, footnotes="", namespace=TRANSITIONAL, prolog=""):
+    def write(body, footnotes="", namespace=TRANSITIONAL, prolog="", link="footnotes"):
         path = tmp_path / "原稿 1.docx"
         names = f'xmlns="{namespace}" xmlns:w="{namespace}"'
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
@@ -33,7 +33,7 @@ def make(tmp_path):
                 "_rels/.rels", '<R><R Type="x/officeDocument" Target="/word/document2.xml"/></R>'
             )
             package.writestr(
-                "word/_rels/document2.xml.rels", '<R><R Type="x/footnotes" Target="notes.xml"/></R>'
+                "word/_rels/document2.xml.rels", f'<R><R Type="x/{link}" Target="notes.xml"/></R>'
             )
             package.writestr(
                 "word/document2.xml", f"{prolog}<document {names}><body>{body}</body></document>"
@@ -140,6 +140,12 @@ def test_formulas_and_tables_of_contents_are_shown_but_are_not_prose(make):
 def test_other_files_are_refused_with_the_reason(tmp_path, data, expected):
     (tmp_path / "a.docx").write_bytes(data)
     assert reason(tmp_path / "a.docx").startswith(expected)
+
+
+def test_an_inserted_file_is_reported(make):
+    assert word.read(make(f"<p>{run('風')}</p>")).unread == ()
+    (unread,) = word.read(make(f"<p>{run('風')}</p><altChunk/>", link="aFChunk")).unread
+    assert unread.reason.startswith("has inserted files")
 
 
 def test_a_document_of_pictures_is_refused(make):
