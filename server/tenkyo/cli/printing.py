@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from tenkyo.cli.terminal import Piece, Terminal
@@ -103,7 +104,7 @@ class Printer:
             page = bisect_right(document.pages, finding.span.start)
             self.say("  ", (tr("Draft"), "dim"), *_page(page))
             if finding.match:
-                self._match(document, finding.match, titles)
+                self._match(document, replace(finding.match, span=finding.span), titles)
             elif finding.citation:
                 self.excerpt(claim_runs(document, finding.citation))
                 for passage in evidence(finding):
