@@ -60,9 +60,8 @@ def main():
             unit: [cost([unit * (size // len(unit)) + LIST], suffix) for size in SIZES] for unit in AWKWARD
         }
         unit = max(costs, key=lambda unit: costs[unit][-1])
-        print(
-            f"{suffix}, slowest {unit!r} repeated: {costs[unit][0]:.0f}, and ten times as long {costs[unit][1]:.0f}"
-        )
+        short, long = costs[unit]
+        print(f"{suffix}, slowest {unit!r} repeated: {short:.0f}, and ten times as long {long:.0f}")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ GAP = "\ufffc"
 
 # In a format with no pages, about this much holds the title, the authors and the abstract.
 _FIRST_PAGE = 2000
+# A work's own DOI stands beside its journal and volume. One in a longer line is cited by a paragraph.
+_LONGEST_IMPRINT = 200
 
 Kind = Literal["paragraph", "heading", "quotation", "note"]
 Syntax = Literal["plain", "markdown", "latex", "typst"]
@@ -114,8 +116,9 @@ class Document:
     @property
     def doi(self) -> str:
         """The DOI on the first page, unless it cites a work there or the page has several."""
-        end = self.pages[1] if len(self.pages) > 1 else _FIRST_PAGE
-        found = set(dois(self.text[:end])) - {entry.doi for entry in self.entries}
+        page = self.text[: self.pages[1] if len(self.pages) > 1 else _FIRST_PAGE]
+        imprints = (line for line in page.splitlines() if len(line) <= _LONGEST_IMPRINT and "。" not in line)
+        found = {doi for line in imprints for doi in dois(line)} - {entry.doi for entry in self.entries}
         return found.pop() if len(found) == 1 else ""
 
     @cached_property

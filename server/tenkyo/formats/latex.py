@@ -317,9 +317,10 @@ class Scanner:
             return mask.cut(start, closer.end if closer else limit)
         if closer and name == "math":
             return mask.put(start, closer.end, GAP)
-        if closer and name in known.NOT_PROSE:
+        if closer and (name in known.NOT_PROSE or name.endswith("abstract")):
             mask.cut(start, end)
-            self.sift(end, closer.start)
+            read = self.sift if name in known.NOT_PROSE else self.scan
+            read(self._groups.after_options(end, closer.start), closer.start)
             return mask.cut(closer.start, closer.end)
         end = self._groups.after_options(end, limit)
         while self.source.startswith("{", end) and (setting := self._groups.argument(end, limit)):

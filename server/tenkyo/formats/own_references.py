@@ -9,6 +9,7 @@ from dataclasses import replace
 from tenkyo.formats import typed_markers
 from tenkyo.formats.document import GAP, SKIP, Block, Document, Marker, Note
 from tenkyo.formats.entry import Entry
+from tenkyo.formats.masking import Mask
 from tenkyo.formats.reference_list import Listing, listings, printed
 from tenkyo.formats.reference_text import describe, is_remark, names_a_work
 from tenkyo.spans import Span
@@ -125,16 +126,12 @@ def _hidden(text: str, marker: Marker) -> tuple[Span, str]:
 
 
 def _masked(document: Document, hidden: list[tuple[Span, str]]) -> tuple[Block, ...]:
-    changed: dict[int, list[str]] = {}
-    for span, first in hidden:
-        if (block := document.block_at(span.start)) and span.length and span.end <= block.end:
-            if block.start not in changed:
-                changed[block.start] = list(block.masked)
-            changed[block.start][span.start - block.start : span.end - block.start] = first + SKIP * (
-                span.length - 1
-            )
+    masks = {block.start: Mask(block.masked) for block in document.blocks}
+    for span, first in sorted(hidden):
+        if (block := document.block_at(span.start)) and span.end <= block.end:
+            masks[block.start].put(*span.shifted(-block.start), first)
     return tuple(
-        replace(block, masked="".join(changed[block.start])) if block.start in changed else block
+        Block(block.start, masks[block.start].masked(len(block.masked)), block.kind)
         for block in document.blocks
     )
 

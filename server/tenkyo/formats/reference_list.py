@@ -76,7 +76,7 @@ def listings(document: Document) -> Iterator[Listing]:
             line = _LINE.match(text, start, cue.end() + _LONGEST_HEADING)
             assert line, "the cue is on this line"
             at = line.end()
-            heading = _DECORATION.sub("", unicodedata.normalize("NFKC", line[2])).lower()
+            heading = _heading_words(line[2])
             is_notes = bool(_NOTES.fullmatch(heading))
             known = (is_notes or _REFERENCES.fullmatch(heading)) and document.block_at(cue.start())
             listing = _listing(document, start, line.end(), is_notes) if known else None
@@ -155,8 +155,15 @@ def _items(document: Document, at: int) -> Iterator[Item]:
         yield _item(document, head, end)
 
 
+def _heading_words(line: str) -> str:
+    """A line without its numbering and markup, or nothing if it is a sentence."""
+    if len(line.strip()) > _LONGEST_HEADING or any(mark in line for mark in "。，、"):
+        return ""
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", line)).lower()
+
+
 def _heads_a_list(line: str) -> bool:
-    heading = _DECORATION.sub("", unicodedata.normalize("NFKC", line)).lower()
+    heading = _heading_words(line)
     return bool(_REFERENCES.fullmatch(heading) or _NOTES.fullmatch(heading))
 
 

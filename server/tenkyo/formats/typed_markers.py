@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from tenkyo.formats.document import SKIP, Block, Marker
 from tenkyo.formats.entry import Entry
@@ -138,11 +139,10 @@ class AuthorIndex:
         several = len(words) > 1 or bool(_AND_OTHERS.search(masked, *names))
         ranked = []
         for index, entry in enumerate(self._by_year.get(year[:4], ())):
-            places = [_find(author, words) for author in entry.authors]
-            if places and places[0] is not None:
-                named = sum(place is not None for place in places)
-                rank = (entry.year == year, named, several == (len(places) > 1), -index)
-                ranked.append((rank, entry.key, places[0]))
+            if entry.authors and (start := _find(entry.authors[0], words)) is not None:
+                named = sum(_find(author, words) is not None for author in entry.authors)
+                rank = (entry.year == year, named, several == (len(entry.authors) > 1), -index)
+                ranked.append((rank, entry.key, start))
         if ranked:
             return max(ranked)[1:]
         if not words:
@@ -162,15 +162,21 @@ def _fold(text: str) -> str:
 
 
 def _find(author: str, words: list[re.Match[str]]) -> int | None:
-    """Where the words name this author. Either part of a name may be the family name."""
-    parts = [_fold(part) for part in _NAME.findall(author)]
+    """Where the words name this author."""
     for word in words:
-        name = _fold(word[0]).removesuffix("'s").removesuffix("’s").removesuffix("他")
-        if name in parts:
-            return word.start()
-        if re.match(_JAPANESE_NAME, name):
-            # Japanese has no space between the parts of a name, nor between a name and the word before it.
-            for skipped in range(max(1, len(name) - 1)):
-                if "".join(parts).startswith(name[skipped:]):
-                    return word.start() + skipped
+        if (skipped := _name_start(author, word[0])) is not None:
+            return word.start() + skipped
     return None
+
+
+@lru_cache(maxsize=16384)
+def _name_start(author: str, word: str) -> int | None:
+    """Where in a word the author's name starts. Either part of a name may be the family name."""
+    parts = [_fold(part) for part in _NAME.findall(author)]
+    name = _fold(word).removesuffix("'s").removesuffix("’s").removesuffix("他")
+    if name in parts:
+        return 0
+    if not re.match(_JAPANESE_NAME, name):
+        return None
+    # Japanese has no space between the parts of a name, nor between a name and the word before it.
+    return next((at for at in range(max(1, len(name) - 1)) if "".join(parts).startswith(name[at:])), None)

@@ -16,6 +16,7 @@ def prose(text):
             ["本文。"],
         ),
         ("\\jabstract{要旨。}\\jkeywords{語}\\begin{document}本文。", ["要旨。", "本文。"]),
+        ("\\begin{abstract}Gist.\\end{abstract}\\begin{document}Body.", ["Gist.", "Body."]),
         ("% \\begin{document}\n\\title{T}\n\\begin{document}\nBody.", ["Body."]),
         ("海水を採\n取した。\n\n次の段落。", ["海水を採取した。", "次の段落。"]),
         ("One % note\n% more\nsentence, 50\\% done.", ["One sentence, 50% done."]),
