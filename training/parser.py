@@ -12,7 +12,6 @@ from itertools import accumulate, pairwise
 from zlib import crc32
 
 import numpy as np
-
 from tenkyo.language import bunsetsu, dependencies, japanese
 from tenkyo.language.folding import fold
 

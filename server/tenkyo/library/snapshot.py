@@ -52,6 +52,7 @@ class Library:
         )
         self.size = sum(source.passages for source in sources)
         """The number of passages."""
+        self.source_count = len(self._readable)
         self.links = links
         """The real path of each source that is reached through a link, by the source's name."""
         self._counts: dict[str, int] = {}
@@ -83,7 +84,11 @@ class Library:
         return self._weights[term]
 
     def search(
-        self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path] = frozenset()
+        self,
+        weights: Mapping[str, float],
+        limit: int,
+        excluded: frozenset[Path] = frozenset(),
+        within: frozenset[Path] | None = None,
     ) -> list[tuple[float, Passage]]:
         """The passages whose terms have the greatest summed weight, best first, outside the excluded files."""
         clauses = [
@@ -91,6 +96,9 @@ class Library:
             for term, weight in weights.items()
         ]
         query = Query.boolean_query(clauses)
+        if within is not None:
+            among = Query.const_score_query(_in_files(within), 0)
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, among)])
         if excluded:
             query = query.and_must_not_match(_in_files(excluded))
         hits = self._searcher.search(query, limit + 1, count=False).hits

@@ -1,0 +1,1 @@
+"""The cited passage, and whether it backs the claim."""

@@ -1,0 +1,114 @@
+"""Checking one claim against the source that it cites."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from tenkyo.citations.backing import backing_inputs, likely_sources, read_sources
+from tenkyo.citations.claims import Claim
+from tenkyo.citations.conflicts import strongest_dispute
+from tenkyo.citations.cues import mention_inputs
+from tenkyo.citations.models import load_models
+from tenkyo.citations.query import build_query
+from tenkyo.citations.quotations import compare_quotation
+from tenkyo.citations.ranking import Ranked, rank
+from tenkyo.citations.shelf import Shelf
+from tenkyo.citations.source_text import Overlap, SourceText, find_overlap
+from tenkyo.citations.verdicts import Evidence, decide
+from tenkyo.findings import Conflict, Excerpt, Verdict
+from tenkyo.library.snapshot import Library
+
+PASSAGES = 5
+# The sources that are read in search of a better one. A third is seldom the right one.
+RIVALS = 2
+# Fewer terms than these name a subject, and say nothing about it.
+FEWEST_TERMS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    verdict: Verdict
+    passages: tuple[Excerpt, ...] = ()
+    better: Excerpt | None = None
+    conflict: Conflict | None = None
+    quotation: int | None = None
+    """Which of the claim's quotations the conflict's span counts in. Otherwise it counts in the claim."""
+
+
+def assess(claim: Claim, source: Path, beside: frozenset[Path], shelf: Shelf) -> Assessment:
+    """`beside` holds the source's copies, and the works that are cited with it."""
+    query = build_query(claim, shelf.library, shelf.thesaurus)
+    overlap = find_overlap(query, shelf.library, source)
+    if not overlap:
+        return Assessment("mention" if len(query.terms) < FEWEST_TERMS else "unclear")
+    ranked = rank(overlap, shelf.thesaurus, PASSAGES)
+    found, sentence = _quoted(overlap) or _reported(overlap, beside | {source}, shelf)
+    if sentence is not None:
+        first = Ranked(int(overlap.text.owners[sentence]), sentence)
+        ranked = [first, *(each for each in ranked if each.passage != first.passage)][:PASSAGES]
+    # What could not be read, such as scanned pages, may hold what seems to be missing.
+    missing = found.verdict in ("unsupported", "wrong-source") or (
+        found.verdict == "misquoted" and sentence is None
+    )
+    if missing and shelf.library.sources[source].problems:
+        found = Assessment("unclear")
+    return replace(found, passages=tuple(excerpt(overlap.text, each, shelf.library) for each in ranked))
+
+
+def excerpt(text: SourceText, ranked: Ranked, library: Library) -> Excerpt:
+    passage = text.passages[ranked.passage]
+    best = text.prose[ranked.passage].locate(text.sentences[ranked.sentence].span)
+    return library.excerpt(passage, marks=[best.shifted(passage.start)])
+
+
+def gather(
+    overlap: Overlap, cited: frozenset[Path], shelf: Shelf
+) -> tuple[Evidence, Callable[[], list[Overlap]]]:
+    """The evidence, and the other sources that it speaks of."""
+    query = overlap.query
+
+    @cache
+    def rivals() -> list[Overlap]:
+        others = read_sources(query, shelf, likely_sources(query, shelf, RIVALS, cited))
+        return [other for other in others if other.text.language == query.language]
+
+    evidence = Evidence(
+        mention_inputs(query),
+        backing_inputs(overlap, shelf),
+        query.claim.shared,
+        cache(lambda: [backing_inputs(rival, shelf) for rival in rivals()]),
+        lambda: strongest_dispute(overlap, shelf.thesaurus),
+    )
+    return evidence, rivals
+
+
+_Found = tuple[Assessment, int | None]
+"""With the source's sentence that decides the matter, if one does."""
+
+
+def _quoted(overlap: Overlap) -> _Found | None:
+    claim, exact = overlap.query.claim, None
+    for number, masked in enumerate(claim.quotations):
+        quoted = compare_quotation(masked, claim.masked, overlap.text)
+        if quoted and quoted.conflict:
+            return Assessment("misquoted", conflict=quoted.conflict, quotation=number), quoted.sentence
+        exact = exact or quoted
+    return (Assessment("supported"), exact.sentence) if exact else None
+
+
+def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
+    query = overlap.query
+    if len(query.terms) < FEWEST_TERMS:
+        return Assessment("mention"), None
+    if query.language != overlap.text.language or query.language == "other":
+        return Assessment("unclear"), None
+    evidence, rivals = gather(overlap, cited, shelf)
+    decision = decide(evidence, load_models(query.language))
+    if decision.rival is not None:
+        rival = rivals()[decision.rival]
+        better = excerpt(rival.text, rank(rival, shelf.thesaurus, 1)[0], shelf.library)
+        return Assessment(decision.verdict, better=better), None
+    if decision.dispute and decision.verdict == "contradicted":
+        return Assessment(decision.verdict, conflict=decision.dispute.conflict), decision.dispute.sentence
+    return Assessment(decision.verdict), None
