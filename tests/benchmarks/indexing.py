@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from indexing_runs import MEGABYTE, PEERS, TENKYO, corpus, libraries, median, run, size
+from indexing_runs import MEGABYTE, PEERS, TENKYO, corpus, libraries, median, run, size, warm_up
 
 PARTS = ("large", "peer", "papers", "suite")
 REPEATS = 5
@@ -90,6 +90,7 @@ def main():
         parser.error(f"the parts are {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch).resolve()
+        warm_up(work)
         if parts & {"large", "peer"}:
             large(data, work, options.every, "peer" in parts)
         if "papers" in parts:

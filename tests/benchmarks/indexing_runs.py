@@ -47,7 +47,8 @@ def run(*command, cache=""):
     before, start = os.times(), time.perf_counter()
     done = subprocess.run(
         list(map(str, command)),
-        env=os.environ | {"TENKYO_CACHE_DIR": str(cache)},
+        # An installed program runs from cached bytecode.
+        env=os.environ | {"TENKYO_CACHE_DIR": str(cache), "PYTHONDONTWRITEBYTECODE": ""},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
     )
@@ -57,6 +58,12 @@ def run(*command, cache=""):
     if done.returncode not in (0, 1) or b"Traceback" in done.stderr:
         sys.exit(done.stderr.decode(errors="replace"))
     return Run(seconds, sum(after[2:4]) - sum(before[2:4]), peak / MEGABYTE)
+
+
+def warm_up(work):
+    """Have the code compiled and read from disk before anything is timed."""
+    examples = Path(__file__).resolve().parents[2] / "examples"
+    run(TENKYO, "check", examples, cache=work / "warm-up")
 
 
 def median(runs):

@@ -14,7 +14,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from indexing_runs import MEGABYTE, TENKYO, corpus, libraries, run, size
+from indexing_runs import MEGABYTE, TENKYO, corpus, libraries, run, size, warm_up
 
 SENTENCES_IN_A_PARAGRAPH = 4
 PARAGRAPHS_IN_A_FILE = 100
@@ -57,11 +57,10 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             library, cache, draft = (Path(scratch, name) for name in ("library", "cache", "draft.txt"))
             library.mkdir()
+            warm_up(Path(scratch))
             draft.write_text(prose, encoding="utf-8")
             files = write_library(library, shuffled(sentences), millions * 1e6)
             results = {"Index": run(TENKYO, "index", *libraries(library), cache=cache)}
-            # The first opening after indexing verifies what was written.
-            run(TENKYO, "index", *libraries(library), cache=cache)
             results["Index again"] = run(TENKYO, "index", *libraries(library), cache=cache)
             results[f"Check {len(prose):,} characters"] = run(
                 TENKYO, "check", draft, *libraries(library), cache=cache

@@ -14,8 +14,9 @@ WORDS = "heron river moss lantern granite meadow harbour willow 海水 森林 �
 # A forked child is ready in milliseconds.
 if "forkserver" in multiprocessing.get_all_start_methods():
     processes = multiprocessing.get_context("forkserver")
+    modules = ("library.indexing", "library.workers", "language.prose", "formats.own_references")
     processes.set_forkserver_preload(
-        ["tenkyo.library.indexing", "tenkyo.language.prose", "pytest", "chardet"]
+        [*(f"tenkyo.{name}" for name in modules), "chardet", "pytest", "unittest.mock"]
     )
 else:
     processes = multiprocessing.get_context("spawn")

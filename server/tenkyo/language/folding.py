@@ -6,19 +6,17 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from tenkyo.formats.document import GAP, SKIP
+from tenkyo.formats.radicals import KANJI_FOR_RADICAL
 
 KANJI = "一-鿿々\U00020000-\U0003134f"
 JAPANESE = f"ぁ-ゖァ-ヺー{KANJI}"
 
 _MARKS = "\u0300-\u036f\u3099\u309a\uff9e\uff9f"
 
-_TWINS = str.maketrans(
-    # Radicals that PDFs emit for kanji, where NFKC gives nothing or a Chinese form.
-    "⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲⼾⿊"
+_TWINS = KANJI_FOR_RADICAL | str.maketrans(
     # Cyrillic and Greek letters that are drawn like Latin ones.
-    "аеорсухіјѕԁһԛԝАВЕКМНОРСТУХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"
-    "‘’“”‐‑−",
-    "母民虎西長青食骨鬼麦黄斉歯竜亀戸黒aeopcyxijsdhqwABEKMHOPCTYXIJSoABEZHIKMNOPTYX''\"\"---",
+    "аеорсухіјѕԁһԛԝАВЕКМНОРСТУХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’“”‐‑−",
+    "aeopcyxijsdhqwABEKMHOPCTYXIJSoABEZHIKMNOPTYX''\"\"---",
 )
 _KANA_FOR_KANJI = dict(zip("力口工夕卜二一八", "カロエタトニーハ", strict=True))
 _KANJI_FOR_KANA = {kana: kanji for kanji, kana in _KANA_FOR_KANJI.items()}
@@ -45,7 +43,8 @@ def _fold_marks(match: re.Match[str]) -> str:
 
 _HAS_MARKS = re.compile(f"[{_MARKS}]")
 _Step = tuple[re.Pattern[str], Callable[[re.Match[str]], str]]
-_COMPOSE: _Step = (re.compile(f"[^{_MARKS}][{_MARKS}]+"), _fold_marks)
+# Sorting marks takes quadratic time, and Unicode's stream-safe format allows no more than 30.
+_COMPOSE: _Step = (re.compile(f"[^{_MARKS}][{_MARKS}]{{1,30}}"), _fold_marks)
 # Masks come in long runs, which are matched at once.
 _CHARACTERS: _Step = (re.compile(f"[^ -~{JAPANESE}、。「」『』・{GAP}](?:(?<={SKIP}){SKIP}+)?"), _fold_match)
 _JAPANESE_STEPS: list[_Step] = [
@@ -95,7 +94,7 @@ def origins(masked: str) -> tuple[list[int], list[int]]:
     return starts, ends
 
 
-_LINE_BREAK = re.compile(r"\s*[\r\n\u2028]\s*")
+_LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n\u2028]*+[\r\n\u2028]\s*+")
 _WRAPPED = re.compile(rf"(?<=[^ -~]){_LINE_BREAK.pattern}(?=[^ -~])")
 
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
 import fugashi
@@ -85,17 +86,19 @@ def _tagger(options: tuple[str, ...]) -> fugashi.GenericTagger:
     return taggers[options[1]]
 
 
-def _tokens(folded: str) -> list[str]:
-    tokens: list[str] = _tagger(_TOKENS).parse(folded).split("\n")
+def _tokens(output: str) -> list[str]:
+    tokens = output.split("\n")
     del tokens[-2:]
     return tokens
 
 
 def words(folded: str) -> tuple[Word, ...]:
     """The words of folded text of up to a few thousand characters."""
-    return tuple(map(_word, _tokens(folded)))
+    return tuple(map(_word, _tokens(_tagger(_TOKENS).parse(folded))))
 
 
-def terms(folded: str) -> list[str]:
+def terms_of_each(folded: Iterable[str]) -> list[list[str]]:
     """The terms of `words`, without the cost of keeping the words."""
-    return list(filter(None, map(_term, _tokens(folded))))
+    # MeCab's tables and ours push each other out of the processor's cache, so each gets a long turn.
+    outputs = list(map(_tagger(_TOKENS).parse, folded))
+    return [list(filter(None, map(_term, _tokens(output)))) for output in outputs]

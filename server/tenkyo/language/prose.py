@@ -1,5 +1,6 @@
 """A paragraph, analysed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -84,10 +85,19 @@ def words(folded: str) -> tuple[Word, ...]:
 
 def terms(masked: str) -> list[str]:
     """The terms of a word, a sentence or a short paragraph."""
-    folded = fold(masked)
-    if japanese.is_japanese(folded):
-        return japanese.terms(folded)
-    return [word.term for word in english.words(folded) if word.term]
+    return terms_of_each([masked])[0]
+
+
+def terms_of_each(masked: Iterable[str]) -> list[list[str]]:
+    """`terms` for many paragraphs, which is faster than one at a time."""
+    folded = list(map(fold, masked))
+    found = iter(japanese.terms_of_each(filter(japanese.is_japanese, folded)))
+    return [
+        next(found)
+        if japanese.is_japanese(text)
+        else [word.term for word in english.words(text) if word.term]
+        for text in folded
+    ]
 
 
 def analyse(masked: str) -> Prose:

@@ -17,7 +17,7 @@ _END = re.compile(
     (?: (?<=[。！？]) | (?<=[{JAPANESE}」』][.．!?])
       | (?<![0-9０-９][.．]) (?=[{JAPANESE}「『])
       | (?=[{_CLOSERS}]*\s) {_NOT_ABBREVIATED} )
-    [。.!?]*+ (?: [{_CLOSERS}]++ (?![ぁ-ゖ、,]) | (?![{_CLOSERS}]) )""",
+    [。.!?]*+ (?: [{_CLOSERS}]++ (?![ぁ-ゖ、,]) | (?![{_CLOSERS}]) | (?P<quoted>) )""",
     re.VERBOSE,
 )
 
@@ -25,7 +25,9 @@ _END = re.compile(
 def sentence_spans(text: str) -> Iterator[Span]:
     """The sentences of one paragraph, without the space around them."""
     start = 0
-    for end in (*(match.end() for match in _END.finditer(text)), len(text)):
+    # Stops inside a quotation are matched and dropped, since failing at each of a run would be quadratic.
+    ends = [match.end() for match in _END.finditer(text) if match["quoted"] is None]
+    for end in (*ends, len(text)):
         while start < end:
             cut = end
             if end - start > LONGEST_SENTENCE:

@@ -63,6 +63,7 @@ def _open(folder: Path, found: Scan, progress: Progress | None, checkpoint: Chec
         with closing(_Writer(index, folder, sources)) as writer:
             writer.remove((missing - away) | (changed.keys() & sources.keys()))
             problems += _add(writer, changed, progress, checkpoint)
+        integrity.verify(folder)
         index.reload()
         store.remove_other_texts(folder, sources.values())
     present = [source for name, source in sources.items() if name not in away]

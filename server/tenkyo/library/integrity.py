@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import tantivy
 
@@ -42,13 +42,12 @@ def is_failure(error: BaseException) -> bool:
 
 def open_index(folder: Path) -> tuple[tantivy.Index, dict[str, Source]]:
     """The index in `folder` and its sources, both empty if it was damaged. The caller holds the lock."""
-    # Windows can't delete what another process has mapped, so each fresh start gets a folder of its own.
-    generations = sorted(folder.glob("terms-" + "[0-9]" * 6))
+    generations = _generations(folder)
     for old in generations[:-1]:
         shutil.rmtree(old, ignore_errors=True)
     if generations:
         try:
-            _verify(generations[-1])
+            verify(folder)
             index = _open(generations[-1])
             return index, store.read_manifest(index.searcher())
         except BaseException as error:
@@ -61,34 +60,40 @@ def open_index(folder: Path) -> tuple[tantivy.Index, dict[str, Source]]:
     return _open(fresh), {}
 
 
+def _generations(folder: Path) -> list[Path]:
+    """Windows can't delete what another process has mapped, so each fresh start gets a folder of its own."""
+    return sorted(folder.glob("terms-" + "[0-9]" * 6))
+
+
 def _open(generation: Path) -> tantivy.Index:
     index = tantivy.Index(store.SCHEMA, str(generation))
     index.config_reader("manual")
     return index
 
 
-def _live_files(generation: Path) -> list[str]:
-    names = []
+def _live_files(generation: Path) -> list[Path]:
+    files = []
     for segment in json.loads((generation / "meta.json").read_bytes())["segments"]:
         deletes = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
         stem = str(segment["segment_id"]).replace("-", "")
-        names += [f"{stem}.{part}" for part in (*_SEGMENT_PARTS, *deletes)]
-    return names
+        files += [generation / f"{stem}.{part}" for part in (*_SEGMENT_PARTS, *deletes)]
+    return files
 
 
-def _verify(generation: Path) -> None:
-    record = generation.parent / _VERIFIED
-    trusted: Any = None
-    with suppress(OSError, ValueError):
-        if abs(time.time() - record.stat().st_mtime) < TRUSTED_SECONDS:
-            trusted = json.loads(record.read_bytes())
-    live = [[name, *stamp_of((generation / name).stat())] for name in _live_files(generation)]
-    if unproven := [entry for entry in live if not isinstance(trusted, list) or entry not in trusted]:
-        for name, *_ in unproven:
-            _check_sum(generation / str(name))
+def verify(folder: Path) -> None:
+    """Check the sums of the files that are new, changed or due. Raises if one is damaged."""
+    generation, record, now = _generations(folder)[-1], folder / _VERIFIED, time.time()
+    trusted: dict[str, float] = {}
+    with suppress(OSError, ValueError, TypeError):
+        times = dict(json.loads(record.read_bytes()))
+        trusted = {key: when for key, when in times.items() if abs(now - when) < TRUSTED_SECONDS}
+    files = {f"{file.name} {stamp_of(file.stat())}": file for file in _live_files(generation)}
+    if unproven := files.keys() - trusted.keys():
+        for key in unproven:
+            _check_sum(files[key])
         # A full disk is no reason to distrust the index.
         with suppress(OSError):
-            record.write_text(json.dumps(live))
+            record.write_text(json.dumps({key: trusted.get(key, now) for key in files}))
 
 
 def _check_sum(file: Path) -> None:
@@ -107,10 +112,10 @@ def _check_sum(file: Path) -> None:
 
 def remove_leftovers(folder: Path) -> None:
     """Remove what an interrupted run wrote. It takes room, and tantivy refuses to write a name twice."""
-    generation = max(folder.glob("terms-" + "[0-9]" * 6))
-    kept = {*_live_files(generation), "meta.json", ".managed.json"}
+    generation = _generations(folder)[-1]
+    kept = {*_live_files(generation), generation / "meta.json", generation / ".managed.json"}
     for file in generation.iterdir():
-        if file.name not in kept and file.suffix != ".lock":
+        if file not in kept and file.suffix != ".lock":
             with suppress(OSError):
                 file.unlink()
 

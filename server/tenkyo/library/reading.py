@@ -1,19 +1,27 @@
 """Reading one source into what the index holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from tenkyo import formats
+from tenkyo.formats.document import Block
 from tenkyo.library.passages import pieces
 from tenkyo.library.sources import Source, Stamp
 from tenkyo.problems import Problem, Refused, problem
+
+Row = tuple[int, bytes, str]
+"""A passage's start, masked text and terms."""
+
+# Enough for the analyser's full speed, in a few megabytes.
+_PASSAGES_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     source: Source
-    rows: list[tuple[int, bytes, str]] = field(default_factory=list)
-    """Each passage's start, masked text and terms."""
+    rows: list[Row] = field(default_factory=list)
     extracted: bytes = b""
     """The text that an editor shows in place of the file."""
     transient: bool = False
@@ -48,16 +56,19 @@ def _stems_from_system(error: BaseException | None) -> bool:
     return error is not None and (isinstance(error, OSError) or _stems_from_system(error.__cause__))
 
 
-def _read(path: Path, stamp: Stamp) -> Reading:
+def _rows(blocks: Iterator[Block]) -> Iterator[Row]:
     # A process that leaves the reading to workers need not load the analysers.
-    from tenkyo.language.prose import terms
+    from tenkyo.language.prose import terms_of_each
 
+    while batch := list(islice(blocks, _PASSAGES_AT_ONCE)):
+        for block, terms in zip(batch, terms_of_each(block.masked for block in batch), strict=True):
+            if terms:
+                yield block.start, block.masked.encode(errors="replace"), " ".join(terms)
+
+
+def _read(path: Path, stamp: Stamp) -> Reading:
     document = formats.read(path)
-    rows = [
-        (piece.start, piece.masked.encode(errors="replace"), " ".join(found))
-        for piece in pieces(document)
-        if (found := terms(piece.masked))
-    ]
+    rows = list(_rows(pieces(document)))
     problems = tuple(replace(unread, path=path) for unread in document.unread)
     if not rows and not problems:
         problems = (problem(path, "has no prose"),)

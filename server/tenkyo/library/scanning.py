@@ -1,7 +1,7 @@
 """Which files make up a library at this moment."""
 
 # Paths are strings here, since pathlib would take most of the time of a scan.
-# ruff: noqa: PTH116, PTH122
+# ruff: noqa: PTH116, PTH118
 
 import os
 from collections import deque
@@ -46,7 +46,7 @@ def scan(scope: Scope, checkpoint: Checkpoint) -> Scan:
     if roots and not found.stamps and found.away.issuperset(roots):
         raise Refused(next(each for each in found.problems if str(each.path) in roots))
     for root in roots:
-        inside = os.path.join(root, "")  # noqa: PTH118
+        inside = os.path.join(root, "")
         names = (*found.stamps, *found.links.values(), *(str(each.path) for each in found.problems))
         if not any(name == root or name.startswith(inside) for name in names):
             # This is also how the place of an unmounted drive looks.
@@ -135,7 +135,7 @@ class _Walk:
                 )
 
     def is_source(self, name: str, *, named: bool) -> bool:
-        suffix = os.path.splitext(name)[1].lower()
+        suffix = name[name.rfind(".") :].lower()
         if suffix in SOURCE_SUFFIXES:
             return True
         if (named or suffix in _UNREAD_SUFFIXES) and name not in self.seen:

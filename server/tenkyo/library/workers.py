@@ -18,11 +18,10 @@ from tenkyo import formats
 from tenkyo.library.reading import Reading, failure, out_of_memory, read_source
 from tenkyo.library.sources import Stamp
 from tenkyo.problems import Checkpoint, Refused, problem
+from tenkyo.workers import workers_for
 
 # Starting a worker takes about as long as reading this much text.
 WORTH_A_WORKER_BYTES = 500_000
-# One process adds to the index, and can't keep up with more.
-MOST_WORKERS = 8
 # A PDF of 2,000 pages takes a tenth of this time and a third of this memory.
 LONGEST_READING_SECONDS = 180
 MOST_WORKER_BYTES = 1_500_000_000
@@ -44,7 +43,7 @@ def read_sources(stamps: Mapping[str, Stamp], checkpoint: Checkpoint) -> Generat
             yield read_source(name, stamp)
         return
     jobs = deque(stamps.items())
-    count = min(max(wanted, 1), len(jobs), _cores(), MOST_WORKERS)
+    count = workers_for(min(wanted, len(jobs)), worthwhile=True) or 1
     results: Queue[Reading | Exception] = Queue(count * _WAITING_READINGS)
     workers = [_Worker(jobs, results) for _ in range(count)]
     left, patrolled = len(stamps), time.monotonic()
@@ -66,10 +65,6 @@ def read_sources(stamps: Mapping[str, Stamp], checkpoint: Checkpoint) -> Generat
     finally:
         for worker in workers:
             worker.stop()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Worker:
