@@ -6,8 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from tenkyo.citations.attribution import attribute
-from tenkyo.citations.references import References, find_references, link
-from tenkyo.findings import Finding, Match, Report
+from tenkyo.citations.check import CitationMemo, check_citations, citation_findings
+from tenkyo.citations.references import References, find_references
+from tenkyo.citations.shelf import open_shelf
+from tenkyo.findings import Citation, Finding, Match, Report
 from tenkyo.formats.document import Document
 from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.language.words import Word
@@ -46,9 +48,10 @@ class Draft:
 
 @dataclass(slots=True)
 class Memo:
-    """What one draft's checks remember, so that an edit costs about one paragraph. It never changes a result."""
+    """What a draft's checks remember, so that an edit costs about one paragraph. It changes no result."""
 
     reuse: ReuseMemo = field(default_factory=ReuseMemo)
+    citations: CitationMemo = field(default_factory=CitationMemo)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,15 +73,21 @@ def check(
 ) -> Report:
     """Check a draft against a library, which may be empty, or raise `Refused` or `Cancelled`."""
     memo = memo or Memo()
-    document, settings = draft.document, draft.settings
-    excluded = draft.exclusion(library)
-    search = Search(library, excluded.hidden, load_thesaurus(settings.synonyms))
+    document, settings, references = draft.document, draft.settings, draft.references
+    excluded, thesaurus = draft.exclusion(library), load_thesaurus(settings.synonyms)
+    search = Search(library, excluded.hidden, thesaurus)
     matches = find_in_library(document, search, THRESHOLDS[settings.sensitivity], memo.reuse, checkpoint)
-    links = link(draft.references, library)
+    shelf = open_shelf(references, library, thesaurus, excluded.hidden)
+    citations = check_citations(document, references, shelf, memo.citations, checkpoint)
     borrowed = [match for match in matches if not _is_own(match, excluded.own)]
-    findings = [*attribute(document, borrowed, draft.references, links), *_own_work(matches, excluded.own)]
+    unattributed = attribute(document, borrowed, references, shelf.links)
+    findings = [
+        *(finding for finding in unattributed if not _is_miscited(finding, citations)),
+        *_own_work(matches, excluded.own),
+        *citation_findings(citations),
+    ]
     findings.sort(key=lambda finding: (finding.span, finding.code))
-    return Report(tuple(findings), (), tuple(matches), (*document.unread, *draft.references.problems))
+    return Report(tuple(findings), citations, tuple(matches), (*document.unread, *references.problems))
 
 
 def compare(draft: Document, source: Document, source_path: Path, settings: Settings) -> Comparison:
@@ -93,6 +102,18 @@ def compare(draft: Document, source: Document, source_path: Path, settings: Sett
 
 def _words(side: Side) -> list[Word]:
     return list(chain.from_iterable(sentence.words for sentence in side.sentences))
+
+
+def _is_miscited(finding: Finding, citations: Iterable[Citation]) -> bool:
+    """Whether a `wrong-source` finding already says that this passage comes from that source."""
+    return any(
+        citation.claim
+        and citation.suggested_passage
+        and finding.match
+        and citation.suggested_passage.path == finding.match.source.path
+        and 2 * citation.claim.overlap(finding.span) > finding.span.length
+        for citation in citations
+    )
 
 
 def _is_own(match: Match, own: frozenset[Path]) -> bool:

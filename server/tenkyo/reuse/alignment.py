@@ -6,67 +6,80 @@ from dataclasses import dataclass
 import numpy as np
 
 from tenkyo.language.background import Floats
-from tenkyo.reuse.overlap import Overlap, Profile
+from tenkyo.reuse.overlap import COUNT, KANJIS, PAIRS, TERMS, Overlap, Profile
 from tenkyo.reuse.side import Side
 
 LINK_INPUTS = (
-    "sole",
-    "sole_share",
-    "terms",
+    "terms",  # the weight of the shared terms
     "pairs",
     "reworded",
-    "term_share",
+    "sole",  # the same, shared out among the draft's sentences that hold each term
+    "nearby",  # the same again, counting rewordings and the source's neighbouring sentences
+    "term_share",  # as shares of the draft's sentence
     "kanji_share",
     "reworded_share",
+    "sole_share",
+    "nearby_share",
     "source_share",
     "length",
 )
 
-# Each sentence's best few links start alignments. More add no recall on the suites.
+# Added to each sentence's weight, so that one shared word is not a large share of a short sentence.
+SHORT_SENTENCE_WEIGHT = 10
+
+# Each sentence's best few links start alignments. More, or weaker ones, add no recall on the suites.
 SEEDS_FOR_A_SENTENCE = 2
-LEAST_SEED = 0.0
-# How many source sentences a rewrite may skip or reorder at one step, and the log-odds that each costs.
-REACH = 4
-SKIP_COST = 0.5
+LEAST_SEED = 1.5
+
+# The costs of growing an alignment by one sentence, in log-odds.
+# Skipping source sentences costs for each one, up to a limit: a summary leaps over as many as REACH.
+SKIP_COST, LEAP_COST, REACH = 0.5, 2.5, 30
 # Going on into another of the source's paragraphs is rarer than staying in one.
 PARAGRAPH_COST = 1.5
+# Splitting a sentence in two is rarer than the writer going on about its subject.
+REPEAT_COST = 2.0
+# A passage is reworded about evenly, so beside a near copy a weak link is likelier chance. This share
+# of the seed's odds, counted within these bounds, is asked of every further link.
+EVENNESS, WEAK_SEED, STRONG_SEED = 0.25, 4.0, 12.0
 # A sentence of the writer's own inside a passage costs this much, and growth ends this far below its best.
-INSERTION_COST = 2.0
-GIVE_UP = 4.5
+INSERTION_COST, GIVE_UP = 2.0, 4.5
+# Source sentences this near an alignment don't start another one over the same part of the draft.
+MARGIN = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
-    """Sentence numbers, inclusive."""
-
-    first: int
-    last: int
-    source_first: int
-    source_last: int
     links: tuple[tuple[int, int], ...]
+    """A sentence of the draft and one of the source, by their numbers, in the draft's order."""
+    rows: range
+    """The draft's sentences, from the first link to the last."""
+    columns: range
+    """The source's."""
 
 
 def link_inputs(draft: Profile, shared: Overlap) -> Floats:
     """`LINK_INPUTS` by draft sentence by source sentence."""
-    terms, count, _, pairs, _, kanji = (shared.draft * shared.weights[:, None]) @ shared.exact.T
-    reworded = shared.draft @ shared.reworded.T
-    all_terms, _, _, _, _, all_kanji = draft.totals[:, :, None] + 10
+    weights, ours, theirs = shared.weights, shared.draft, shared.exact.T
     # A word of the source can account for only one of the draft's sentences that hold it.
-    sole = (shared.draft * (shared.weights[0] / shared.draft.sum(axis=0))) @ shared.exact.T
-    return np.stack(
-        [
-            np.sqrt(sole),
-            sole / all_terms,
-            np.sqrt(terms),
-            np.sqrt(pairs),
-            np.sqrt(reworded),
-            terms / all_terms,
-            kanji / all_kanji,
-            reworded / all_terms,
-            count / (shared.sizes + 2),
-            np.broadcast_to(np.log(all_terms), terms.shape),
-        ]
+    portions = ours / ours.sum(axis=0)
+    terms, pairs, kanji, count = (ours * weights[[TERMS, PAIRS, KANJIS, COUNT], None]) @ theirs
+    reworded, sole, nearby = (
+        ours @ shared.reworded.T,
+        portions * weights[TERMS] @ theirs,
+        portions @ shared.nearby.T,
     )
+    all_terms, all_kanji = draft.totals[[TERMS, KANJIS], :, None] + SHORT_SENTENCE_WEIGHT
+    table = np.empty((len(LINK_INPUTS), *terms.shape), np.float32)
+    table[:5] = np.sqrt([terms, pairs, reworded, sole, nearby])
+    table[5:10] = (
+        terms / all_terms,
+        kanji / all_kanji,
+        reworded / all_terms,
+        sole / all_terms,
+        nearby / all_terms,
+    )
+    table[10], table[11] = count / (shared.sizes + 2), np.log(all_terms)
+    return table
 
 
 def link_odds(draft: Profile, shared: Overlap, weights: Floats) -> Floats:
@@ -84,12 +97,9 @@ def align(odds: Floats, source: Side) -> list[Alignment]:
     for row, column in _seeds(odds):
         if not any(column in stretch for stretch in taken.get(row, ())):
             alignment = _grow(odds, source, row, column, taken)
-            run = source.runs[column]
-            near = range(
-                max(run.start, alignment.source_first - REACH),
-                min(run.stop, alignment.source_last + REACH + 1),
-            )
-            for covered in range(alignment.first, alignment.last + 1):
+            run, columns = source.runs[column], alignment.columns
+            near = range(max(run.start, columns.start - MARGIN), min(run.stop, columns.stop + MARGIN))
+            for covered in alignment.rows:
                 taken.setdefault(covered, []).append(near)
             found.append(alignment)
     return found
@@ -106,28 +116,19 @@ def _seeds(odds: Floats) -> Iterator[tuple[int, int]]:
 
 def _grow(odds: Floats, source: Side, row: int, column: int, taken: dict[int, list[range]]) -> Alignment:
     links = [(row, column)]
-    run, owners = source.runs[column], source.owners
+    bar = EVENNESS * (min(max(float(odds[row, column]), WEAK_SEED), STRONG_SEED) - WEAK_SEED)
     for rows in (range(row + 1, len(odds)), range(row - 1, -1, -1)):
-        low, high = min(j for _, j in links), max(j for _, j in links)
+        used = {j for _, j in links}
         pending: list[tuple[int, int]] = []
         balance = 0.0
         for i in rows:
-            start = max(run.start, low - REACH)
-            gain, j = max(
-                (
-                    value
-                    - SKIP_COST * max(0, low - 1 - j, j - high - 1)
-                    - (0 if owners[low] <= owners[j] <= owners[high] else PARAGRAPH_COST),
-                    j,
-                )
-                for j, value in enumerate(odds[i, start : min(run.stop, high + REACH + 1)].tolist(), start)
-            )
+            gain, j = _best_link(odds[i], source, used, bar - INSERTION_COST)
             if any(j in stretch for stretch in taken.get(i, ())):
                 break
-            balance += max(gain, -INSERTION_COST)
-            if gain > 0:
+            balance += gain - bar
+            if gain > bar:
                 pending.append((i, j))
-                low, high = min(low, j), max(high, j)
+                used.add(j)
             if balance > 0:
                 links += pending
                 pending, balance = [], 0.0
@@ -135,4 +136,22 @@ def _grow(odds: Floats, source: Side, row: int, column: int, taken: dict[int, li
                 break
     links.sort()
     columns = [j for _, j in links]
-    return Alignment(links[0][0], links[-1][0], min(columns), max(columns), tuple(links))
+    return Alignment(
+        tuple(links), range(links[0][0], links[-1][0] + 1), range(min(columns), max(columns) + 1)
+    )
+
+
+def _best_link(odds: Floats, source: Side, used: set[int], least: float) -> tuple[float, int]:
+    """The odds, less costs, of the best source sentence to go on with. It is -1 if none beats `least`."""
+    low, high = min(used), max(used)
+    run, owners = source.runs[low], source.owners
+    start = max(run.start, low - REACH)
+    best = least, -1
+    for j, value in enumerate(odds[start : min(run.stop, high + REACH + 1)].tolist(), start):
+        if value > best[0]:
+            value -= min(LEAP_COST, SKIP_COST * max(0, low - 1 - j, j - high - 1))
+            value -= REPEAT_COST * (j in used) + PARAGRAPH_COST * (
+                not owners[low] <= owners[j] <= owners[high]
+            )
+            best = max(best, (value, j))
+    return best

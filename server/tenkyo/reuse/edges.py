@@ -6,7 +6,6 @@ from dataclasses import replace
 from rapidfuzz.distance import Indel
 
 from tenkyo.language.prose import Placed
-from tenkyo.language.words import Kind
 
 # A neighbouring sentence of the source was joined in if it alone has this many of the draft's terms,
 # and they are this share of its own.
@@ -56,14 +55,7 @@ def _own_words(sentence: Placed, known: set[str], theirs: list[str], step: int) 
     terms = [word.term for word in words[:cut] if word.term]
     if cut < OWN_RUN or 4 * sum(term in known for term in terms) > len(terms):
         return 0
-    return next(
-        (
-            at
-            for at in range(cut, len(words))
-            if step < 0 or words[at].term or (words[at].kind is Kind.FUNCTION and not words[at].pos)
-        ),
-        0,
-    )
+    return cut
 
 
 def _terms(sentences: Sequence[Placed]) -> set[str]:

@@ -10,22 +10,25 @@ from tenkyo.language.background import Floats, Keys
 from tenkyo.language.prose import Sentence
 from tenkyo.language.words import Kind
 from tenkyo.reuse.alignment import Alignment
-from tenkyo.reuse.overlap import Overlap, Profile
+from tenkyo.reuse.overlap import COUNT, HABITS, LABELS, PAIRS, TERMS, Overlap, Profile
 from tenkyo.reuse.side import Side
 
 LOCAL_INPUTS = (
-    "mean_link",
-    "source_share",
-    "in_order",
-    "run",
-    "distinct",
-    "length",
-    "habits",
-    "labels",
-    "grammar",
+    "mean_link",  # the mean log-odds of the sentences' links
+    "wording",  # how many words, particles included, stand in the same order
+    "draft_wording",  # their share of the draft's words
+    "source_wording",  # and of the source's
+    "sentences",
+    "source_sentences",  # how many different ones the draft's sentences link to
+    "habits",  # how much of the draft's passage is compounds and stock phrases
+    "labels",  # and names and figures
+    "grammar",  # the share of function words, which lists and formula debris lack
     "symbols",
 )
 """What depends on the two passages alone."""
+
+# Running prose has more function words than this, in both languages.
+ENOUGH_GRAMMAR = 0.3
 
 DRAFT_INPUTS = ("own_count", "own_terms", "own_pairs", "own_reworded")
 """What is shared, discounted by how often the writer uses it elsewhere. More is never weaker evidence."""
@@ -43,34 +46,34 @@ class Evidence:
 
 
 def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, shared: Overlap) -> Evidence:
-    rows = slice(alignment.first, alignment.last + 1)
-    columns = slice(alignment.source_first, alignment.source_last + 1)
+    rows = slice(alignment.rows.start, alignment.rows.stop)
+    linked = sorted({j for _, j in alignment.links})
+    columns = slice(alignment.columns.start, alignment.columns.stop)
     inside = shared.draft[rows].sum(axis=0)
     used = inside.nonzero()[0]
-    in_source = shared.exact[columns, used].sum(axis=0)
-    reworded = shared.reworded[columns, used].max(axis=0) * (in_source == 0)
-    terms, count, _, pairs, _, _ = shared.weights[:, used] * (in_source > 0)
-    weights = np.stack([count, terms, pairs, reworded])
+    is_exact = shared.exact[columns, used].any(axis=0)
+    terms, count, pairs = shared.weights[:, used][[TERMS, COUNT, PAIRS]] * is_exact
+    weights = np.array([count, terms, pairs, shared.reworded[columns, used].max(axis=0) * ~is_exact])
     kept = weights.any(axis=0)
 
-    all_terms, all_count, all_labels, _, all_habits, _ = draft.totals[:, rows].sum(axis=1).tolist()
-    ours, theirs = draft.side.sentences[rows], source.sentences[columns]
-    our_terms, their_terms = _term_keys(ours), _term_keys(theirs)
+    labels, habits = draft.totals[[LABELS, HABITS], rows].sum(axis=1).tolist()
+    ours, theirs = _Wording(draft.side.sentences[rows]), _Wording([source.sentences[j] for j in linked])
+    wording = LCSseq.similarity(ours.lemmas, theirs.lemmas)
+    sentences = len(alignment.rows)
     local = [
-        max(0, sum(float(odds[link]) for link in alignment.links)) / len(ours),
-        float(in_source @ count) / (len(their_terms) + 2),
-        LCSseq.similarity(our_terms, their_terms) / (len(our_terms) + 2),
-        float(count.sum()),
-        len({j for _, j in alignment.links}),
-        all_terms,
-        all_habits,
-        all_labels,
-        min(_share(ours, Kind.FUNCTION), _share(theirs, Kind.FUNCTION), 0.3),
-        _share(ours, Kind.SYMBOL),
+        max(0, sum(float(odds[link]) for link in alignment.links)) / sentences,
+        wording,
+        wording / (len(ours.lemmas) + 3),
+        wording / (len(theirs.lemmas) + 3),
+        sentences,
+        len(linked),
+        habits,
+        labels,
+        min(ours.share(Kind.FUNCTION), theirs.share(Kind.FUNCTION), ENOUGH_GRAMMAR),
+        ours.share(Kind.SYMBOL),
     ]
-    return Evidence(
-        np.sqrt(np.array(local, np.float32)), shared.keys[used[kept]], inside[used[kept]], weights[:, kept]
-    )
+    used = used[kept]
+    return Evidence(np.sqrt(np.array(local, np.float32)), shared.keys[used], inside[used], weights[:, kept])
 
 
 def inputs(evidence: Evidence, elsewhere: Floats | float) -> Floats:
@@ -83,10 +86,11 @@ def passage_odds(evidence: Evidence, weights: Floats, elsewhere: Floats | float)
     return float(inputs(evidence, elsewhere) @ weights[:-1] + weights[-1])
 
 
-def _term_keys(sentences: Sequence[Sentence]) -> list[int]:
-    return [word.key for sentence in sentences for word in sentence.words if word.key]
+class _Wording:
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        words = [word for sentence in sentences for word in sentence.words]
+        self.kinds = [word.kind for word in words]
+        self.lemmas = [word.lemma for word in words if word.kind is not Kind.SYMBOL]
 
-
-def _share(sentences: Sequence[Sentence], kind: Kind) -> float:
-    kinds = [word.kind for sentence in sentences for word in sentence.words]
-    return kinds.count(kind) / len(kinds)
+    def share(self, kind: Kind) -> float:
+        return self.kinds.count(kind) / len(self.kinds)

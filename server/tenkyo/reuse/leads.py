@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from tenkyo.language.background import Floats, Keys
 from tenkyo.language.prose import Prose
 from tenkyo.library.passages import Passage
@@ -13,6 +11,7 @@ from tenkyo.reuse.evidence import Evidence, measure, passage_odds
 from tenkyo.reuse.model import Model, languages
 from tenkyo.reuse.overlap import Profile, overlap
 from tenkyo.reuse.side import Side
+from tenkyo.reuse.stock import is_distinctive
 from tenkyo.spans import Span
 
 # No setting, and no neighbouring match, makes a finding of a lead whose log-odds are lower than this.
@@ -65,8 +64,10 @@ def _leads(draft: Profile, source: Side, model: Model) -> Iterator[Lead]:
     rows = languages(draft.side.sentences)
     odds = link_odds(draft, shared, model.link[rows])
     for alignment in align(odds, source):
-        language = round(float(np.mean([rows[i] for i, _ in alignment.links])))
-        first, last = source.owners[alignment.source_first], source.owners[alignment.source_last]
+        if not is_distinctive(draft, alignment.rows):
+            continue
+        language = round(sum(rows[i] for i in alignment.rows) / len(alignment.rows))
+        first, last = source.owners[alignment.columns[0]], source.owners[alignment.columns[-1]]
         evidence, weights = measure(alignment, odds, draft, source, shared), model.passage[language]
         if passage_odds(evidence, weights, 0.0) > HOPELESS:
             yield Lead(

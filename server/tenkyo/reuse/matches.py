@@ -21,6 +21,12 @@ from tenkyo.spans import Span
 Pages = Callable[[Path], tuple[int, ...]]
 
 MOST_OTHER_SOURCES = 5
+# Between two links this strong, an unlinked sentence is the writer's own, and not a heavier rewording.
+NEAR_COPY = 10.0
+# What is left of a passage after it was cut, or shared out between sources, may be too little to show.
+FEWEST_TERMS = 4
+# A passage this much shorter than the stretch that it draws on sums up those paragraphs whole.
+SUMMARY_RATIO = 2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +48,15 @@ def sketches(
     sentences = [sentence for prose in proses for sentence in prose.sentences]
 
     def run_on(before: Taken, after: Taken) -> bool:
-        """A mark covers prose only, so it ends at a formula, a heading or a note."""
-        between = pairwise(blocks[homes[before.sentence] : homes[after.sentence] + 1])
-        return all(a.end <= b.start and not document.text[a.end : b.start].strip() for a, b in between)
+        """Whether one mark can cover both. It ends at a formula, a heading or a note."""
+        between = sum(len(sentence.terms) for sentence in sentences[before.sentence + 1 : after.sentence])
+        if between >= FEWEST_TERMS and min(before.link.odds, after.link.odds) >= NEAR_COPY:
+            return False
+        goes_on = after.lead is before.lead or (not between and after.link.span >= before.link.span)
+        return all(
+            a.end == b.start or (a.end < b.start and goes_on and document.text[a.end : b.start].isspace())
+            for a, b in pairwise(blocks[homes[before.sentence] : homes[after.sentence] + 1])
+        )
 
     for stretch in stretches:
         cuts = [
@@ -58,6 +70,8 @@ def sketches(
                 Placed(proses[homes[n]], sentences[n], blocks[homes[n]].start - origin)
                 for n in range(part[0].sentence, part[-1].sentence + 1)
             )
+            if sum(len(one.sentence.terms) for one in draft) < FEWEST_TERMS:
+                continue
             span = source_span([taken.link for taken in part])
             drawn_on = {p for lead in {taken.lead for taken in part} for p in lead.passages}
             passages = sorted(
@@ -86,7 +100,8 @@ def draw(sketch: Sketch, pages: Pages, thesaurus: Thesaurus) -> Match:
         for sentence in prose.sentences
     ]
     linked = [at for at, sentence in enumerate(nearby) if sketch.source.overlap(_extent([sentence]))]
-    source = widen(sketch.draft, nearby, linked[0], linked[-1])
+    is_summary = sketch.source.length >= SUMMARY_RATIO * _extent(sketch.draft).length and len(linked) > 3
+    source = nearby if is_summary else widen(sketch.draft, nearby, linked[0], linked[-1])
     draft, source = trim(sketch.draft, source), trim(source, sketch.draft)
     found = explain(draft, source, thesaurus)
     whole = _joined(sketch.passages)
@@ -118,7 +133,7 @@ def _extent(sentences: Sequence[Placed]) -> Span:
         spans = one.spans()
         return Span(spans[0].start, spans[-1].end)
 
-    return Span(place(sentences[0]).start, max(place(one).end for one in sentences[-1:]))
+    return Span(place(sentences[0]).start, place(sentences[-1]).end)
 
 
 def _joined(passages: Sequence[Passage]) -> Passage:

@@ -7,21 +7,23 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tenkyo.language.background import Floats, Keys, pair_keys, rarity
+from tenkyo.language.background import UNSEEN, Floats, Keys, pair_keys, rarity
 from tenkyo.language.features import KANJI, PAIR, TERM
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.language.words import Kind, term_key
 from tenkyo.reuse.side import Side
 
-CHANNELS = ("terms", "count", "labels", "pairs", "habits", "kanji")
-"""Ways to weigh what is shared.
+CHANNELS = TERMS, COUNT, LABELS, PAIRS, HABITS, KANJIS, NOVEL, PAIR_COUNT = range(8)
+"""Ways to weigh a key.
 
-terms   the rarity of each term
-count   one for each term
-labels  the rarity of names, numbers and, in Japanese, Latin words: what any text on the subject shares
-pairs   the rarity of each pair of neighbouring terms
-habits  how much more often such a pair occurs than its terms would by chance: compounds, stock phrases
-kanji   the rarity of each kanji, which often outlives the word that it was in
+TERMS   the rarity of each term
+COUNT   one for each term
+LABELS  the rarity of names, numbers and, in Japanese, Latin words: what any text on the subject has
+PAIRS   the rarity of each pair of neighbouring terms
+HABITS  how much more often such a pair occurs than its terms would by chance: compounds, stock phrases
+KANJIS  the rarity of each kanji, which often outlives the word that it was in
+NOVEL   one for each pair that the background has not seen
+PAIR_COUNT  one for each pair
 """
 
 
@@ -58,6 +60,8 @@ class Overlap:
     """Source sentence by column: 1 where it holds the key."""
     reworded: Floats
     """Source sentence by column: the weight of its best alternative, where it lacks the key itself."""
+    nearby: Floats
+    """Source sentence by column: the weight of a term, exact or reworded, in it or in the sentences beside it."""
     sizes: Floats
     """The number of terms in each source sentence."""
 
@@ -73,7 +77,7 @@ def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | N
     general = rarity(keys)
 
     weights = np.zeros((len(CHANNELS), len(keys)), np.float32)
-    terms, count, labels, pairs, habits, kanji = weights
+    terms, count, labels, pairs, habits, kanji, novel, pair_count = weights
     terms[in_terms] = [weight(word.term) for word in words.values()] if weight else general[in_terms]
     count[in_terms] = 1
     labels[in_terms] = [
@@ -83,7 +87,8 @@ def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | N
     pairs[in_pairs] = general[in_pairs]
     in_order, rows = general[columns[is_term]], features.rows[is_term]
     by_chance = (in_order[:-1] + in_order[1:])[rows[:-1] == rows[1:]]
-    habits[in_pairs] = np.maximum(0, by_chance - general[in_pairs]) * (general[in_pairs] < 11)
+    habits[in_pairs] = np.maximum(0, by_chance - general[in_pairs]) * (general[in_pairs] < UNSEEN)
+    novel[in_pairs], pair_count[in_pairs] = general[in_pairs] >= UNSEEN, 1
     kanji[in_kanji] = general[in_kanji]
 
     held = np.unique(features.rows * len(keys) + columns)
@@ -145,11 +150,11 @@ def overlap(draft: Profile, source: Side) -> Overlap:
     is_kept = kept[draft.columns]
     ours[draft.side.features.rows[is_kept], renumbered[draft.columns[is_kept]]] = 1
     sizes = np.bincount(source.features.rows[source.features.kinds == TERM], minlength=len(source.sentences))
-    return Overlap(
-        draft.keys[kept],
-        draft.weights[:, kept],
-        ours,
-        exact,
-        reworded * (1 - exact),
-        sizes.astype(np.float32),
-    )
+    weights = draft.weights[:, kept]
+    reworded *= 1 - exact
+    alone = exact * weights[TERMS] + reworded
+    nearby = alone.copy()
+    same_paragraph = (np.diff(source.owners) == 0)[:, None]
+    np.maximum(nearby[1:], alone[:-1] * same_paragraph, out=nearby[1:])
+    np.maximum(nearby[:-1], alone[1:] * same_paragraph, out=nearby[:-1])
+    return Overlap(draft.keys[kept], weights, ours, exact, reworded, nearby, sizes.astype(np.float32))

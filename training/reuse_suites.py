@@ -1,0 +1,133 @@
+"""The evaluation suites, as drafts laid over their candidates, for `reuse.py`."""
+
+import importlib.util
+import json
+import lzma
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from tenkyo import formats
+from tenkyo.formats.document import Block, Document
+from tenkyo.language.thesaurus import load_thesaurus
+from tenkyo.library.indexing import open_library
+from tenkyo.library.passages import pieces
+from tenkyo.library.snapshot import Library
+from tenkyo.library.sources import Scope
+from tenkyo.problems import Refused
+from tenkyo.reuse.candidates import retrieve
+from tenkyo.reuse.finder import paragraphs, side_of
+from tenkyo.reuse.overlap import Profile, profile
+from tenkyo.reuse.side import Side, gathered
+from tenkyo.spans import Span
+
+# Enough honest English for a false-alarm rate of a few in a thousand.
+HONEST_PAPERS = 30
+
+
+@dataclass(frozen=True)
+class Case:
+    span: Span
+    source: str
+    passages: list[Span]
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    document: Document
+    blocks: list[Block]
+    units: list[tuple[Profile, Side | None]]
+    cases: list[Case]
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    truth: dict
+    examples: list[Example]
+
+
+@cache
+def scorer(shared: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location("score", shared / "eval/score.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _span(record: dict) -> Span:
+    return Span(record["start"], record["end"])
+
+
+def _in_library(path: Path, library: Library, hidden: frozenset[Path], cases: list[Case]) -> Example:
+    document = formats.read(path)
+    blocks = paragraphs(document)
+    units = []
+    for block in blocks:
+        side = side_of([block])
+        candidates = retrieve(side.sentences, library, hidden)
+        units.append(
+            (profile(side, load_thesaurus(), library.weight), gathered(candidates) if candidates else None)
+        )
+    return Example(path.name, document, blocks, units, cases)
+
+
+def planted(shared: Path, name: str) -> Suite:
+    folder = scorer(shared).unpack(name)
+    truth = json.loads((folder / "truth.json").read_bytes())
+    library = open_library(Scope((folder / "library",)))
+
+    def cases(draft: str) -> list[Case]:
+        own = (case for case in truth["cases"] if case["draft"] == draft)
+        return [Case(_span(case), case["source"], list(map(_span, case["passages"]))) for case in own]
+
+    drafts = sorted((folder / "drafts").iterdir())
+    return Suite(name, truth, [_in_library(path, library, frozenset(), cases(path.name)) for path in drafts])
+
+
+def pairs(shared: Path, every: int) -> Suite:
+    folder = scorer(shared).unpack("align-en")
+    chosen = json.loads((folder / "truth.json").read_bytes())["pairs"][::every]
+    examples = []
+    for pair in chosen:
+        document, path = formats.read(folder / "susp" / pair["draft"]), folder / "src" / pair["source"]
+        blocks = paragraphs(document)
+        try:
+            source = side_of(list(pieces(formats.read(path))), path)
+        except Refused:
+            # A few of the suite's sources are binary files.
+            source = None
+        unit = profile(side_of(blocks), load_thesaurus()), source
+        cases = [Case(_span(case), pair["source"], [_span(case["source"])]) for case in pair["cases"]]
+        examples.append(Example(pair["draft"], document, blocks, [unit], cases, pair["source"]))
+    return Suite("align-en", {"kind": "alignment", "pairs": chosen}, examples)
+
+
+def honest_english(shared: Path) -> Suite:
+    """English papers, each against those of its field by other authors. All of their text is presumed clean."""
+    with lzma.open(shared / "corpora/jnlp-paragraphs.jsonl.xz", "rt", encoding="utf-8") as lines:
+        papers = [paper for paper in map(json.loads, lines) if paper["lang"] == "en"]
+    folder = Path(tempfile.mkdtemp()).resolve()
+    names = {}
+    for paper in papers:
+        path = folder / f"{paper['id']}.txt"
+        path.write_text("\n\n".join(p["text"] for p in paper["paragraphs"]), encoding="utf-8")
+        names[path] = {part.lower() for author in paper["authors"] for part in author.split()}
+    library = open_library(Scope((folder,)))
+    examples = [
+        _in_library(path, library, frozenset(o for o in names if o == path or names[o] & names[path]), [])
+        for path in [path for path in names if names[path]][:: len(names) // HONEST_PAPERS]
+    ]
+    clean = [sentence for example in examples for sentence in _sentences(example)]
+    return Suite("honest-en", {"kind": "reuse", "cases": [], "clean": clean}, examples)
+
+
+def _sentences(example: Example) -> Iterator[dict]:
+    for draft, _ in example.units:
+        for number in range(len(draft.side.sentences)):
+            yield {"draft": example.name, **draft.side.span(number)._asdict()}
