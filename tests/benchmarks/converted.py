@@ -65,23 +65,30 @@ def places(span: dict) -> set[int]:
     return set(range(span["start"], span["end"]))
 
 
+def indexing_time(files: list[Path]) -> tuple[float, float]:
+    """The CPU time and the wall time of `tenkyo index`."""
+    with tempfile.TemporaryDirectory() as library:
+        for number, file in enumerate(files):
+            shutil.copy(file, Path(library, f"{number}.pdf"))
+        before = os.times()
+        tenkyo("index", "--library", library)
+        after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return cpu, after.elapsed - before.elapsed
+
+
 def measure_speed(groups: dict[str, list[Path]]) -> None:
     for name, files in groups.items():
         formats.read(files[0])
         began = time.process_time()
-        pages = sum(len(formats.read(file).pages) for file in files)
-        reading = time.process_time() - began
-        with tempfile.TemporaryDirectory() as library:
-            for number, file in enumerate(files):
-                shutil.copy(file, Path(library, f"{number}.pdf"))
-            before = os.times()
-            tenkyo("index", "--library", library)
-            after = os.times()
-        cpu = after.children_user + after.children_system - before.children_user - before.children_system
+        pages = [len(formats.read(file).pages) for file in files]
+        reading = (time.process_time() - began) / sum(pages)
+        # Two files pay for starting the program and its workers.
+        (start, _), (cpu, wall) = indexing_time(files[:2]), indexing_time(files)
         print(
-            f"{name}: {pages} pages; reading {1000 * reading / pages:.1f} ms of CPU a page;",
-            f"`tenkyo index` {1000 * cpu / pages:.1f} ms,",
-            f"{pages / (after.elapsed - before.elapsed):.0f} pages/s",
+            f"{name}: {sum(pages)} pages; CPU a page: reading {1000 * reading:.1f} ms,",
+            f"indexing after the first two files {1000 * (cpu - start) / sum(pages[2:]):.1f} ms;",
+            f"in all {cpu:.1f} s of CPU, {wall:.1f} s of wall time",
         )
 
 
