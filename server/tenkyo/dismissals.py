@@ -52,18 +52,19 @@ def sift(findings: Iterable[Finding], path: Path | None, document: Document, set
     except Refused as refusal:
         stored = ()
         problems.append(refusal.problem)
-    dismissals = [each for each in stored if not each.draft or _names(root, each.draft, path)]
-    dismissals += [Dismissal("source", source=name) for name in comments.sources]
+    dismissals = frozenset(each for each in stored if not each.draft or _names(root, each.draft, path)) | {
+        Dismissal("source", source=name) for name in comments.sources
+    }
 
     def is_dismissed(finding: Finding) -> bool:
         span = finding.span
         return (
             any(region.overlap(span) == span.length > 0 for region in comments.regions)
             or any(
-                paragraph.start <= span.start < paragraph.end and _has_code(finding, code)
+                paragraph.start <= span.start < paragraph.end and _is_under(finding.code, code)
                 for paragraph, code in comments.paragraphs
             )
-            or _is_covered(finding, document, [each for each in dismissals if _applies(each, finding, root)])
+            or _is_covered(finding, document, root, dismissals)
         )
 
     kept: list[Finding] = []
@@ -118,34 +119,43 @@ def _pattern(root: Path, name: str) -> re.Pattern[str]:
     return compile_patterns(root, [name.replace("\\", "/")])
 
 
+@lru_cache(maxsize=4096)
 def _names(root: Path, name: str, path: Path | None) -> bool:
     return bool(path and _pattern(root, name).match(comparable(path)))
 
 
-def _has_code(finding: Finding, code: str) -> bool:
-    return code in ("", finding.code, finding.code.partition("/")[0])
+def _is_under(code: str, dismissed_code: str) -> bool:
+    return dismissed_code in ("", code, code.partition("/")[0])
 
 
-def _applies(dismissal: Dismissal, finding: Finding, root: Path) -> bool:
+def _is_covered(finding: Finding, document: Document, root: Path, dismissals: frozenset[Dismissal]) -> bool:
     match, citation = finding.match, finding.citation
-    if not _has_code(finding, dismissal.code) or (dismissal.kind == "template" and not match):
-        return False
-    if dismissal.key and not (citation and citation.key == dismissal.key):
-        return False
-    # Which copy of a text is named first may change too.
-    sources = (match.source, *(match.others if dismissal.kind == "finding" else ())) if match else ()
-    return not dismissal.source or any(_names(root, dismissal.source, source.path) for source in sources)
-
-
-def _is_covered(finding: Finding, document: Document, dismissals: list[Dismissal]) -> bool:
-    if not dismissals:
-        return False
-    texts = tuple(dismissal.text for dismissal in dismissals)
-    return "" in texts or _is_known(_wording(finding, document), texts, exactly=not finding.match)
+    sources = tuple(excerpt.path for excerpt in (match.source, *match.others)) if match else ()
+    texts = _texts(root, dismissals, finding.code, citation.key if citation else "", sources)
+    return bool(texts) and ("" in texts or _is_known(_wording(finding, document), texts, exactly=not match))
 
 
 @lru_cache(maxsize=1024)
-def _is_known(wording: str, texts: tuple[str, ...], *, exactly: bool) -> bool:
+def _texts(
+    root: Path, dismissals: frozenset[Dismissal], code: str, key: str, sources: tuple[Path, ...]
+) -> frozenset[str]:
+    """The texts that are dismissed for such a finding. "" stands for any text."""
+
+    def applies(dismissal: Dismissal) -> bool:
+        # Which copy of a text is named first may change with the library.
+        named = sources if dismissal.kind == "finding" else sources[:1]
+        return (
+            _is_under(code, dismissal.code)
+            and dismissal.key in ("", key)
+            and (dismissal.kind != "template" or bool(sources))
+            and (not dismissal.source or any(_names(root, dismissal.source, source) for source in named))
+        )
+
+    return frozenset(dismissal.text for dismissal in dismissals if applies(dismissal))
+
+
+@lru_cache(maxsize=1024)
+def _is_known(wording: str, texts: frozenset[str], *, exactly: bool) -> bool:
     if exactly:
         # One changed figure makes a new claim.
         return "".join(fold(wording).split()) in ("".join(fold(text).split()) for text in texts)
@@ -162,7 +172,7 @@ def _is_known(wording: str, texts: tuple[str, ...], *, exactly: bool) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _runs(texts: tuple[str, ...]) -> frozenset[str]:
+def _runs(texts: frozenset[str]) -> frozenset[str]:
     return frozenset(text[n : n + RUN] for text in map(_letters, texts) for n in range(len(text) - RUN + 1))
 
 

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
+from tenkyo.dismissals_file import CODE
 from tenkyo.formats.document import SKIP, Document
 from tenkyo.spans import Span
 
 _DIRECTIVE = re.compile(r"[\s%]*tenkyo\s*[:：]\s*(\S+)\s*(.*?)(?:\s+--\s.*)?\s*", re.IGNORECASE | re.DOTALL)
-_CODE = re.compile(r"(?:reuse|citation)(?:/[a-z-]+)?")
 # A longer comment is text that was commented out.
 _LONGEST_DIRECTIVE = 1000
 
@@ -33,7 +33,7 @@ def directives(document: Document) -> Directives:
             continue
         word, argument = match[1].lower(), match[2]
         codes = argument.replace(",", " ").split()
-        if word == "ignore" and all(map(_CODE.fullmatch, codes)):
+        if word == "ignore" and all(map(CODE.fullmatch, codes)):
             found.paragraphs += [(_paragraph(document, comment), code) for code in codes or [""]]
         elif word == "ignore-source" and argument:
             found.sources.append(argument.strip("\"'"))

@@ -1,5 +1,6 @@
 """The project's file of dismissals."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -10,6 +11,7 @@ from tenkyo.settings_files import editing, read_table
 
 FILE_NAME = "tenkyo-dismissals.toml"
 VERSION = 1
+CODE = re.compile(r"(?:reuse|citation)(?:/[a-z-]+)?")
 
 Kind = Literal["finding", "source", "template"]
 
@@ -43,23 +45,30 @@ def _dismissals(file: Path, table: dict[str, Any]) -> Iterator[Dismissal]:
         raise Refused(problem(file, "was written by a newer Tenkyo: update this one"))
     if version != VERSION:
         raise Refused(problem(file, "must start with the line: version = {version}", version=VERSION))
-    for unknown in sorted(table.keys() - {"version", *_REQUIRED}):
-        raise Refused(problem(file, "has an unknown key: {key}", key=unknown))
-    for kind, required in _REQUIRED.items():
+    _refuse_unknown(file, table.keys() - {"version", *_REQUIRED})
+    for kind in _REQUIRED:
         entries = table.get(kind, [])
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise Refused(problem(file, "must start each {kind} with the line: [[{kind}]]", kind=kind))
-        for entry in entries:
-            for unknown in sorted(entry.keys() - _FIELDS):
-                raise Refused(problem(file, "has an unknown key: {key}", key=unknown))
-            for name in (required, *entry):
-                if not isinstance(entry.get(name), str) or (name == required and not entry[name].strip()):
-                    raise Refused(
-                        problem(
-                            file, "has a [[{kind}]] that needs {key} in quotation marks", kind=kind, key=name
-                        )
-                    )
-            yield Dismissal(kind, **{name: value for name, value in entry.items() if name != "note"})
+        yield from (_dismissal(file, kind, entry) for entry in entries)
+
+
+def _dismissal(file: Path, kind: Kind, entry: dict[str, Any]) -> Dismissal:
+    _refuse_unknown(file, entry.keys() - _FIELDS)
+    required = _REQUIRED[kind]
+    for name in (required, *entry):
+        if not isinstance(entry.get(name), str) or (name == required and not entry[name].strip()):
+            raise Refused(
+                problem(file, "has a [[{kind}]] that needs {key} in quotation marks", kind=kind, key=name)
+            )
+    if not CODE.fullmatch(entry.get("code", "reuse")):
+        raise Refused(problem(file, "has an unknown code: {code}", code=entry["code"]))
+    return Dismissal(kind, **{name: value for name, value in entry.items() if name != "note"})
+
+
+def _refuse_unknown(file: Path, keys: set[str]) -> None:
+    if keys:
+        raise Refused(problem(file, "has an unknown key: {key}", key=min(keys)))
 
 
 def add_dismissal(root: Path, dismissal: Dismissal) -> Path:
@@ -69,7 +78,7 @@ def add_dismissal(root: Path, dismissal: Dismissal) -> Path:
     file = root / FILE_NAME
     entry = {name: value for name, value in asdict(dismissal).items() if value and name != "kind"}
     # An entry that could not be read back would break the file.
-    list(_dismissals(file, {"version": VERSION, dismissal.kind: [entry]}))
+    _dismissal(file, dismissal.kind, entry)
     with editing(file) as document:
         if dismissal not in list(_dismissals(file, document.unwrap())):
             if "version" not in document:

@@ -58,7 +58,11 @@ def default_library(root: Path) -> tuple[Path, ...]:
 def locate(root: Path, name: str) -> Path:
     """The real path that a project's file means by `name`."""
     # pathlib's methods raise for an unknown ~user and for a loop of links.
-    return Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
+    try:
+        return Path(os.path.realpath(root / os.path.expanduser(name)))  # noqa: PTH111
+    except ValueError:
+        # No file can have this name.
+        return root / name
 
 
 def spell(root: Path, path: Path) -> str:
@@ -103,4 +107,8 @@ def _paths(file: Path, key: str, value: object) -> tuple[str, ...]:
     # "papers\new" is valid TOML, with a line break in it.
     if any(min(item) < " " for item in items):
         raise Refused(problem(file, "has a backslash in a path under {key}: write / in its place", key=key))
+    try:
+        os.fsencode("".join(items))
+    except UnicodeEncodeError as error:
+        raise Refused(problem(file, "has a path under {key} that needs a UTF-8 locale", key=key)) from error
     return tuple(item.strip().replace("\\", "/") for item in items)

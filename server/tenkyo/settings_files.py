@@ -21,6 +21,7 @@ _PLACE = re.compile(r"at line (\d+), column (\d+)")
 _STRING_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|#.*""")
 _CURLY_QUOTE = re.compile("[“”‘’＂＇「」]")
 _FULL_WIDTH = re.compile("[　＝［］，、＃]")
+_INVISIBLE = re.compile("[\xa0\u2000-\u200f\u202a-\u202f\u2060\ufeff]")
 _LONE_BACKSLASH = re.compile(r'"[^"\\]*\\')
 _BARE_VALUE = re.compile(r"=[\s\[]*[^\s\[\],]")
 
@@ -58,6 +59,10 @@ def _diagnose(file: Path, text: str, error: tomllib.TOMLDecodeError) -> Problem:
         return problem(
             file, 'has a full-width "{mark}" on line {line}: type it in half width', mark=mark[0], line=number
         )
+    if _INVISIBLE.search(syntax):
+        return problem(file, "has an invisible character on line {line}: type that line again", line=number)
+    if line.startswith("```"):
+        return problem(file, "has ``` on line {line}: remove that line", line=number)
     if _LONE_BACKSLASH.search(line):
         return problem(file, "has a backslash on line {line}: write / in its place", line=number)
     if "Invalid value" in str(error) and _BARE_VALUE.search(syntax):

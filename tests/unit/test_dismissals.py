@@ -138,6 +138,7 @@ def test_dismissals_made_at_once_are_all_kept(draft):
         'version = 1\n[source]\nsource = "refs/a.txt"\n',
         'version = 1\n[[source]]\nsorce = "refs/a.txt"\n',
         'version = 1\n[[finding]]\nsource = "refs/a.txt"\n',
+        'version = 1\n[[source]]\nsource = "refs/a.txt"\ncode = "Reuse."\n',
         "version = 1\n[[template]]\ntext = 3\n",
     ],
 )

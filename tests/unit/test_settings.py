@@ -75,6 +75,8 @@ def test_backslashes_that_toml_allows_separate_folders(root):
         ('library　= ["「文献」"]', 'full-width "　" on line 1'),
         ('library = ["a"、"b"]', 'full-width "、" on line 1'),
         ('library ＝ ["a"]', 'full-width "＝" on line 1'),
+        ('library =\xa0["a"]', "invisible character on line 1"),
+        ('```toml\nlibrary = ["a"]\n```', "``` on line 1"),
         ("library = [references]", "without quotation marks on line 1"),
         ('libary = ["a"]', "did you mean library?"),
         ('Exclude = ["a"]', "did you mean exclude?"),
