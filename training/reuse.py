@@ -19,15 +19,14 @@ from sklearn.linear_model import LogisticRegression
 from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.reuse.alignment import LINK_INPUTS, link_inputs
 from tenkyo.reuse.decision import THRESHOLDS, decide, source_span, uses_elsewhere
-from tenkyo.reuse.evidence import DRAFT_INPUTS, LOCAL_INPUTS, inputs
+from tenkyo.reuse.evidence import PASSAGE_INPUTS, inputs
 from tenkyo.reuse.leads import Lead, Study, study
-from tenkyo.reuse.matches import draw, sketches
+from tenkyo.reuse.matches import Sketch, draw, sketches
 from tenkyo.reuse.model import LANGUAGES, WEIGHTS_FILE, Model
 from tenkyo.reuse.overlap import overlap
 from tenkyo.reuse.side import Side
 from tenkyo.spans import Span
 
-PASSAGE_INPUTS = LOCAL_INPUTS + DRAFT_INPUTS
 FOLDS = 5
 # Links are fitted on balanced classes. These move the bias to where passages' edges come out best.
 LINK_CAUTION = {"english": -0.75, "japanese": 0.25}
@@ -35,6 +34,9 @@ LINK_CAUTION = {"english": -0.75, "japanese": 0.25}
 PASSAGE_CAUTION = {"english": -2.0, "japanese": -0.4}
 # Sentences this near a planted passage are the ones that its edges must be told from.
 NEIGHBOURS = 3
+# Writers start from nothing, so each draft is also seen cut into drafts of so many paragraphs.
+WHOLE = 10_000
+DRAFT_SIZES = (WHOLE, 20, 5, 1)
 
 
 def regress(
@@ -106,14 +108,18 @@ def studied(example: Example, link: np.ndarray) -> Studied:
     model = Model(np.stack([link, link]), np.zeros((2, len(PASSAGE_INPUTS) + 1), np.float32))
     studies = [study(draft, source, model) for draft, source in example.units]
     planted = [case_at(example, span) for draft, _ in example.units for span in spans(draft.side)]
-    x, y, sizes = [], [], []
-    for lead, base, elsewhere in uses_elsewhere(studies):
-        x.append(inputs(lead.evidence, elsewhere))
-        y.append(label(lead, planted[base + lead.links[0].sentence : base + lead.links[-1].sentence + 1]))
-        sizes.append(len(lead.links))
-    return Studied(
-        example, studies, np.array(x).reshape(-1, len(PASSAGE_INPUTS)), np.array(y), np.array(sizes)
-    )
+    leads = [(lead, base) for lead, base, *_ in uses_elsewhere(studies)]
+    y = [
+        label(lead, planted[base + lead.links[0].sentence : base + lead.links[-1].sentence + 1])
+        for lead, base in leads
+    ]
+    views = [[inputs(lead.evidence, 0.0, 0.0) for lead, _ in leads]]
+    for size in DRAFT_SIZES:
+        uses = (use for at in range(0, len(studies), size) for use in uses_elsewhere(studies[at : at + size]))
+        views.append([inputs(lead.evidence, elsewhere, context) for lead, _, elsewhere, context in uses])
+    x = np.array(views).reshape(-1, len(PASSAGE_INPUTS))
+    sizes = [len(lead.links) for lead, _ in leads]
+    return Studied(example, studies, x, np.tile(y, len(views)), np.tile(sizes, len(views)))
 
 
 def label(lead: Lead, planted: list[Case | None]) -> int:
@@ -138,14 +144,20 @@ def fit_passage(suites: Sequence[Sequence[Studied]], without_fold: int | None = 
     return regress(np.concatenate(x), np.concatenate(y), np.concatenate(weights), 0.3)
 
 
-def findings(one: Studied, weights: np.ndarray, threshold: float, drawn: dict) -> list[dict]:
+def _sketches(
+    example: Example, studies: list[Study], threshold: float, size: int
+) -> Iterator[tuple[int, Sketch]]:
+    for at in range(0, len(studies), size):
+        part = studies[at : at + size]
+        yield from sketches(example.document, example.blocks[at:], part, decide(part, threshold))
+
+
+def findings(one: Studied, weights: np.ndarray, threshold: float, size: int, drawn: dict) -> list[dict]:
     studies = [
         replace(s, leads=tuple(replace(lead, weights=weights) for lead in s.leads)) for s in one.studies
     ]
     found = []
-    for origin, sketch in sketches(
-        one.example.document, one.example.blocks, studies, decide(studies, threshold)
-    ):
+    for origin, sketch in _sketches(one.example, studies, threshold, size):
         if sketch not in drawn:
             drawn[sketch] = draw(sketch, lambda _: (), load_thesaurus())
         match = drawn[sketch]
@@ -172,11 +184,14 @@ def fit_language(shared: Path, language: str, suites: list[Suite], thresholds: S
         weights[-1] -= PASSAGE_CAUTION[language]
     drawn: dict = {}
     for suite, table in zip(suites, tables, strict=True):
-        for threshold in thresholds:
-            results = [findings(one, by_fold[one.fold], threshold, drawn) for one in table]
+        cut = DRAFT_SIZES[1:] if suite.truth["kind"] == "reuse" else ()
+        for threshold, size in [*((t, WHOLE) for t in thresholds), *((0.0, size) for size in cut)]:
+            results = [findings(one, by_fold[one.fold], threshold, size, drawn) for one in table]
             measured = figures(shared, suite, results, [])
             print(
-                suite.name, f"at {threshold:+}:", *(f"{name} {value:.4f}" for name, value in measured.items())
+                suite.name,
+                f"at {threshold:+}, {size} paragraphs:",
+                *(f"{name} {value:.4f}" for name, value in measured.items()),
             )
     return {
         "link": dict(zip((*LINK_INPUTS, "bias"), link.astype(float).round(4).tolist(), strict=True)),

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from tenkyo.language.background import Floats
-from tenkyo.reuse.evidence import passage_odds
+from tenkyo.reuse.evidence import context_of, passage_odds
 from tenkyo.reuse.leads import Lead, Link, Study
 from tenkyo.settings import Sensitivity
 from tenkyo.spans import Span
@@ -45,24 +45,25 @@ class Taken:
     others: tuple[Link, ...]
 
 
-def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats]]:
-    """Each lead, with its base and the number of other sentences in the draft that hold each of its keys."""
+def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:
+    """Each lead, its base, how many other sentences hold each of its keys, and how much context it has."""
     if not any(study.leads for study in studies):
         return
     held = np.sort(np.concatenate([study.held for study in studies]))
-    bases = accumulate((len(study.owners) for study in studies), initial=0)
+    bases = list(accumulate((len(study.owners) for study in studies), initial=0))
     for study, base in zip(studies, bases, strict=False):
         for lead in study.leads:
             keys = lead.evidence.keys
             uses = held.searchsorted(keys, "right") - held.searchsorted(keys)
-            yield lead, base, uses.astype(np.float32) - lead.evidence.inside
+            context = context_of(bases[-1] - len(lead.links))
+            yield lead, base, uses.astype(np.float32) - lead.evidence.inside, context
 
 
 def decide(studies: Sequence[Study], threshold: float) -> list[list[Taken]]:
     """The reused stretches, in order. Each comes from one place in one source."""
     weighed = [
-        Weighed(lead, base, passage_odds(lead.evidence, lead.weights, elsewhere))
-        for lead, base, elsewhere in uses_elsewhere(studies)
+        Weighed(lead, base, passage_odds(lead.evidence, lead.weights, elsewhere, context))
+        for lead, base, elsewhere, context in uses_elsewhere(studies)
     ]
     stretches: list[list[Taken]] = []
     for taken in _share_out(_accept(weighed, threshold)):

@@ -30,8 +30,21 @@ LOCAL_INPUTS = (
 # Running prose has more function words than this, in both languages.
 ENOUGH_GRAMMAR = 0.3
 
-DRAFT_INPUTS = ("own_count", "own_terms", "own_pairs", "own_reworded")
-"""What is shared, discounted by how often the writer uses it elsewhere. More is never weaker evidence."""
+_SHARED = ("count", "terms", "pairs", "reworded")
+PASSAGE_INPUTS = (
+    *LOCAL_INPUTS,
+    *_SHARED,
+    # The rest count only as far as there is a draft around the passage to learn the writer's words from.
+    "context",
+    *(f"{name}_in_context" for name in _SHARED),
+    *(f"{name}_unused_elsewhere" for name in _SHARED),
+)
+
+# With this many other sentences in the draft, their words say half of what a long draft's would.
+HALF_CONTEXT = 30
+# Words that the writer uses throughout are weak evidence. But a passage that would be a finding on its
+# own, with this much to spare, is still one in a draft on its source's subject.
+TO_SPARE = 1.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,7 +55,7 @@ class Evidence:
     inside: Floats
     """How many of the passage's own sentences hold each key."""
     weights: Floats
-    """`DRAFT_INPUTS` by key, before the discount."""
+    """Kind of sharing by key."""
 
 
 def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, shared: Overlap) -> Evidence:
@@ -76,14 +89,24 @@ def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, sh
     return Evidence(np.sqrt(np.array(local, np.float32)), shared.keys[used], inside[used], weights[:, kept])
 
 
-def inputs(evidence: Evidence, elsewhere: Floats | float) -> Floats:
+def context_of(other_sentences: int) -> float:
+    return other_sentences / (other_sentences + HALF_CONTEXT)
+
+
+def inputs(evidence: Evidence, elsewhere: Floats | float, context: float) -> Floats:
     """`elsewhere` is how many other sentences of the draft hold each of the keys."""
-    return np.concatenate([evidence.local, np.sqrt((evidence.weights / (1 + elsewhere)).sum(axis=1))])
+    shared = np.sqrt(evidence.weights.sum(axis=1))
+    unused = np.sqrt((evidence.weights / (1 + elsewhere)).sum(axis=1))
+    return np.concatenate(
+        [evidence.local, shared, [context], context * shared, context * unused], dtype=np.float32
+    )
 
 
-def passage_odds(evidence: Evidence, weights: Floats, elsewhere: Floats | float) -> float:
+def passage_odds(evidence: Evidence, weights: Floats, elsewhere: Floats | float, context: float) -> float:
     """The log-odds that the passage was reused."""
-    return float(inputs(evidence, elsewhere) @ weights[:-1] + weights[-1])
+    terms = (inputs(evidence, elsewhere, context) * weights[:-1]).tolist()
+    alone = sum(terms[: len(LOCAL_INPUTS) + len(_SHARED)])
+    return float(max(sum(terms), alone - TO_SPARE) + weights[-1])
 
 
 class _Wording:

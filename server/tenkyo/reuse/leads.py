@@ -69,7 +69,7 @@ def _leads(draft: Profile, source: Side, model: Model) -> Iterator[Lead]:
         language = round(sum(rows[i] for i in alignment.rows) / len(alignment.rows))
         first, last = source.owners[alignment.columns[0]], source.owners[alignment.columns[-1]]
         evidence, weights = measure(alignment, odds, draft, source, shared), model.passage[language]
-        if passage_odds(evidence, weights, 0.0) > HOPELESS:
+        if passage_odds(evidence, weights, 0.0, 1.0) > HOPELESS:
             yield Lead(
                 _links(alignment, odds, source), tuple(source.passages[first : last + 1]), evidence, weights
             )
