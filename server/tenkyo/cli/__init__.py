@@ -1,9 +1,10 @@
-"""The command line. Only the chosen command imports the engine, so that `--help` is instant."""
+"""The command line. Each command has a module, which is imported only when it is chosen."""
 
 import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from tenkyo.cli.arguments import parse_arguments
@@ -38,6 +39,10 @@ def run(words: Sequence[str]) -> Status:
 
         serve()
         return Status.CLEAN
-    from tenkyo.cli.commands import run_command
+    from tenkyo.cli.terminal import finish
+    from tenkyo.problems import Refused
 
-    return run_command(arguments)
+    try:
+        return Status(import_module(f"{__name__}.{arguments.command}").run(arguments))
+    except Refused as refusal:
+        return finish([refusal.problem])

@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -45,7 +46,7 @@ def _parser() -> ArgumentParser:
 
     check = command("check", tr("check drafts against the library"))
     check.add_argument(
-        "paths", nargs="+", type=Path, metavar="PATH", help=tr("a draft, or a folder of drafts")
+        "paths", nargs="+", type=_path, metavar="PATH", help=tr("a draft, or a folder of drafts")
     )
     _add_library(check)
     check.add_argument("--no-dismissals", action="store_true", help=tr("report dismissed findings too"))
@@ -54,20 +55,20 @@ def _parser() -> ArgumentParser:
     _add_library(command("index", tr("update the index, and list what could not be read")))
 
     compare = command("compare", tr("compare a draft with one source; needs no library"))
-    compare.add_argument("files", nargs="*", type=Path, metavar="DRAFT SOURCE", help=tr("the two files"))
-    compare.add_argument("--pairs", type=Path, metavar="FILE", help=tr("a file of DRAFT<tab>SOURCE lines"))
+    compare.add_argument("files", nargs="*", type=_path, metavar="DRAFT SOURCE", help=tr("the two files"))
+    compare.add_argument("--pairs", type=_path, metavar="FILE", help=tr("a file of DRAFT<tab>SOURCE lines"))
     _add_report(compare)
 
     cohort = command("cohort", tr("find unusually close pairs among a class's documents"))
     cohort.add_argument(
-        "folder", type=Path, metavar="FOLDER", help=tr("one file or subfolder for each student")
+        "folder", type=_path, metavar="FOLDER", help=tr("one file or subfolder for each student")
     )
     _add_paths(cohort, "--template", "PATH", tr("a prompt or handout, whose text is left out"))
     _add_library(cohort)
     _add_report(cohort, "csv")
 
     text = command("text", tr("print the text that offsets count in"))
-    text.add_argument("file", type=Path, metavar="FILE", help=tr("a draft or a source"))
+    text.add_argument("file", type=_path, metavar="FILE", help=tr("a draft or a source"))
 
     serve = command("serve", tr("run the language server"))
     serve.add_argument("--stdio", action="store_true", help=tr("use standard input and output (the default)"))
@@ -89,7 +90,7 @@ def _add_language(parser: ArgumentParser) -> None:
 
 def _add_paths(parser: ArgumentParser, flag: str, metavar: str, summary: str) -> None:
     repeatable = tr("{summary} (may be repeated)", summary=summary)
-    parser.add_argument(flag, action="append", default=[], type=Path, metavar=metavar, help=repeatable)
+    parser.add_argument(flag, action="append", default=[], type=_path, metavar=metavar, help=repeatable)
 
 
 def _add_library(parser: ArgumentParser) -> None:
@@ -100,11 +101,17 @@ def _add_library(parser: ArgumentParser) -> None:
 def _add_report(parser: ArgumentParser, *more_formats: str) -> None:
     formats = (*_FORMATS, *more_formats)
     parser.add_argument("--format", choices=formats, help=tr("default: text, or what the output's name says"))
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=tr("write the report to this file"))
+    parser.add_argument(
+        "-o", "--output", type=_path, metavar="FILE", help=tr("write the report to this file")
+    )
     parser.add_argument(
         "--anonymise", "--anonymize", action="store_true", help=tr("hide file and folder names")
     )
-    parser.set_defaults(formats=formats)
+
+
+def _path(word: str) -> Path:
+    # Windows shells leave ~ to the program.
+    return Path(os.path.realpath(os.path.expanduser(word)))  # noqa: PTH111
 
 
 class _Version(Action):

@@ -1,49 +1,35 @@
 """From the paths on the command line to drafts, each with its own settings."""
 
 import os
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tenkyo import formats
+from tenkyo.cli.index import overridden
 from tenkyo.engine import Draft, open_draft
 from tenkyo.problems import Problem, Refused, problem
-from tenkyo.settings import Settings, find_settings
+from tenkyo.settings import find_settings
 
 _NOT_WRITTEN = frozenset({"node_modules", "__pycache__", "site-packages"})
 
 
-@dataclass(frozen=True, slots=True)
-class Overrides:
-    """What the flags set. The paths are resolved."""
-
-    library: tuple[Path, ...] = ()
-    bibliography: tuple[Path, ...] = ()
-
-    def on(self, settings: Settings) -> Settings:
-        return replace(
-            settings,
-            library=self.library or settings.library,
-            bibliography=self.bibliography or settings.bibliography,
-        )
-
-
-def open_drafts(paths: Sequence[Path], overrides: Overrides, errors: list[Problem]) -> list[Draft]:
+def open_drafts(arguments: Namespace, errors: list[Problem]) -> list[Draft]:
     """The drafts that could be opened, in order. Why the others could not is added to `errors`."""
     drafts: dict[Path, Draft] = {}
-    for named in paths:
-        for path, workspace in _files(named, overrides, errors):
+    for named in arguments.paths:
+        for path, workspace in _files(named, arguments.library, errors):
             try:
                 if path not in drafts:
-                    settings = overrides.on(find_settings(path.parent, workspace))
+                    settings = overridden(find_settings(path.parent, workspace), arguments)
                     drafts[path] = open_draft(path, formats.read(path), settings)
             except Refused as refusal:
                 errors.append(refusal.problem)
-    cited = {path for draft in drafts.values() for path in draft.scope.linked}.difference(paths)
+    cited = {path for draft in drafts.values() for path in draft.scope.linked}.difference(arguments.paths)
     return [draft for path, draft in drafts.items() if path not in cited]
 
 
-def _files(named: Path, overrides: Overrides, errors: list[Problem]) -> list[tuple[Path, Path]]:
+def _files(named: Path, library: Sequence[Path], errors: list[Problem]) -> list[tuple[Path, Path]]:
     """Each file, with the folder that stands for an editor's workspace."""
     if not named.is_dir():
         return [(named, Path.cwd())]
@@ -53,17 +39,17 @@ def _files(named: Path, overrides: Overrides, errors: list[Problem]) -> list[tup
     except Refused as refusal:
         errors.append(refusal.problem)
         return []
-    found = [(path.resolve(), workspace) for path in _walk(named, overrides, errors)]
+    found = [(path.resolve(), workspace) for path in _walk(named, library, errors)]
     if not found and len(errors) == known:
         errors.append(problem(named, "holds no drafts"))
     return found
 
 
-def _walk(top: Path, overrides: Overrides, errors: list[Problem]) -> Iterator[Path]:
+def _walk(top: Path, library: Sequence[Path], errors: list[Problem]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         errors.append(problem(Path(error.filename), "could not be read: {cause}", cause=error.strerror))
 
-    sources = set(overrides.library)
+    sources = set(library)
     for name, folders, files in os.walk(top, onerror=unreadable):
         folder = Path(name)
         try:

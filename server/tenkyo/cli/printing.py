@@ -1,8 +1,9 @@
 """Results as text for a terminal."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tenkyo.cli.terminal import Piece, Terminal
@@ -10,7 +11,6 @@ from tenkyo.cohort.results import Cohort, Pair
 from tenkyo.findings import Excerpt, Finding, Match
 from tenkyo.formats.document import Document
 from tenkyo.positions import LineIndex
-from tenkyo.problems import Problem
 from tenkyo.report.marking import Runs, claim_runs, counterpart_runs, draft_runs, excerpt_runs, source_runs
 from tenkyo.report.places import Names, source_locator
 from tenkyo.report.results import Checks, Comparisons, cohort_checks, evidence
@@ -28,7 +28,6 @@ from tenkyo.wording.messages import (
     changes_message,
     finding_advice,
     finding_message,
-    problem_message,
     swaps_message,
 )
 
@@ -45,6 +44,7 @@ class Printer:
     def __init__(self, terminal: Terminal, name: Names) -> None:
         self.say = terminal.say
         self.name = name
+        self.not_checked = partial(terminal.not_checked, name=name)
         self._colour = terminal.colour
         self._locate = source_locator()
 
@@ -111,14 +111,6 @@ class Printer:
                     self.say("  ", (tr("Source"), "dim"), *self.place(passage, titles))
                     self.excerpt(excerpt_runs(passage))
             self.say("  ", (finding_advice(finding), "green"))
-            self.say()
-
-    def not_checked(self, problems: Iterable[Problem]) -> None:
-        messages = dict.fromkeys(problem_message(each, self.name) for each in problems)
-        if messages:
-            self.say((tr("Not checked"), "bold yellow"))
-            for message in messages:
-                self.say("  ", message)
             self.say()
 
     def legend(self, needed: bool) -> None:

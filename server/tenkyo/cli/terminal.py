@@ -2,13 +2,19 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 from typing import IO
 
 from rich.console import Console
 from rich.text import Text
+
+from tenkyo.cli.status import Status
+from tenkyo.problems import Problem
+from tenkyo.report.places import Names
+from tenkyo.wording import tr
+from tenkyo.wording.messages import problem_message
 
 # Controls, the marks that reorder a line, and the surrogates that stand for bad bytes in a file's name.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -31,8 +37,15 @@ class Terminal:
         line = Text()
         for piece in pieces:
             text, style = (piece, "") if isinstance(piece, str) else piece
-            line.append(harmless(_SPACING.sub(" ", text)), style if self.colour else None)
+            line.append(_harmless(_SPACING.sub(" ", text)), style if self.colour else None)
         self._console.print(line)
+
+    def not_checked(self, problems: Iterable[Problem], name: Names) -> None:
+        if messages := dict.fromkeys(problem_message(each, name) for each in problems):
+            self.say((tr("Not checked"), "bold yellow"))
+            for message in messages:
+                self.say("  ", message)
+            self.say()
 
 
 class _Console(Console):
@@ -41,7 +54,24 @@ class _Console(Console):
         raise BrokenPipeError
 
 
-def harmless(text: str) -> str:
+def print_exactly(content: str) -> None:
+    """Give a pipe UTF-8 with line ends as they are, whatever the console's code page."""
+    if sys.stdout.isatty():
+        sys.stdout.write(_harmless(re.sub("\r\n?|\f", "\n", content)))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content.encode(errors="replace"))
+
+
+def finish(errors: Sequence[Problem], found: bool = False) -> Status:
+    """Show the errors, and give the exit status."""
+    terminal, name = Terminal(sys.stderr), Names()
+    for error in errors:
+        terminal.say((tr("error:"), "bold red"), " ", problem_message(error, name))
+    return Status.ERROR if errors else Status.FINDINGS if found else Status.CLEAN
+
+
+def _harmless(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 

@@ -32,7 +32,7 @@ class Entries:
     columns: Numbers
     rows: Numbers
     sizes: NDArray[np.intp]
-    """The number of terms in each sentence."""
+    """The number of terms in each statement."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +59,23 @@ def take_census(profiles: Sequence[Profile], template: Profile) -> Census:
     keys, holders = keys[kept], holders[kept]
 
     kinds = np.zeros(len(keys), np.int8)
+    in_japanese = np.zeros(len(keys), np.intp)
     entries = []
     for profile in profiles:
         columns = keys[:-1].searchsorted(profile.keys).astype(np.int32)
         known = keys[columns] == profile.keys
         kinds[columns[known]] = profile.kinds[known]
+        in_japanese[columns[known]] += profile.japanese
         entries.append(Entries(columns[known], profile.rows[known], profile.sizes))
 
     paragraphs = np.mean([profile.sizes.sum() for profile in profiles]) / PARAGRAPH_TERMS
     general = np.minimum(1 - LEAST_CHANCE, np.exp(-rarity(keys)) * paragraphs) + LEAST_CHANCE
     prior = np.where(kinds == PHRASE, PHRASE_CHANCE, general)
     strength = np.where(kinds == PHRASE, PRIOR_DOCUMENTS_FOR_PHRASES, PRIOR_DOCUMENTS)
-    chance = (np.maximum(holders - 2, 0) + strength * prior) / (len(profiles) - 2 + strength)
+    # An English phrase is no rarer for being absent from the reports that are in Japanese.
+    japanese = sum(profile.japanese for profile in profiles)
+    peers = (in_japanese > 0) * japanese + (in_japanese < holders) * (len(profiles) - japanese)
+    chance = (np.maximum(holders - 2, 0) + strength * prior) / (np.maximum(peers - 2, 0) + strength)
     chance = np.maximum(chance, TEMPLATE_CHANCE * np.isin(keys, template.keys))
     return Census(keys, kinds, holders, chance.astype(np.float32), entries)
 

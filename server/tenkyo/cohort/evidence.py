@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, product
 from pathlib import Path
 
-from tenkyo.cohort.profiles import sentences_of
+from tenkyo.cohort.profiles import statements_of
 from tenkyo.cohort.results import Credit, Shared
 from tenkyo.cohort.submissions import Submission
 from tenkyo.engine import compare
@@ -24,7 +24,7 @@ def shared_passages(job: tuple[Submission, Submission, Links]) -> tuple[Shared, 
     """The live check's matches between two submissions.
 
     A thorough rewrite can be plain from the class's distribution and yet have no passage that would be
-    marked on its own. The linked sentences, which made it an outlier, are shown then.
+    marked on its own. The linked statements, which made it an outlier, are shown then.
     """
     a, b, links = job
     found = [
@@ -34,10 +34,10 @@ def shared_passages(job: tuple[Submission, Submission, Links]) -> tuple[Shared, 
         if finding.match
     ]
     if not found:
-        here, there = _sentences(a), _sentences(b)
+        here, there = _statements(a), _statements(b)
         for first, second in links:
-            (file, sentence), (other, source) = here[first], there[second]
-            found.append(Shared(file, _match(sentence, source, other, b.documents[other])))
+            (file, statement), (other, source) = here[first], there[second]
+            found.append(Shared(file, _match(statement, source, other, b.documents[other])))
     return tuple(found)
 
 
@@ -64,19 +64,25 @@ def credits(submissions: Sequence[Submission], reports: Mapping[Path, Report]) -
     return tuple(found)
 
 
-def _sentences(submission: Submission) -> list[tuple[Path, Placed]]:
-    return [
-        (file, placed) for file, document in submission.documents.items() for placed in sentences_of(document)
-    ]
+def _statements(submission: Submission) -> list[tuple[Path, list[Placed]]]:
+    documents = submission.documents.items()
+    return [(file, statement) for file, document in documents for statement in statements_of(document)]
 
 
-def _match(ours: Placed, theirs: Placed, path: Path, document: Document) -> Match:
-    why = explain([ours], [theirs], load_thesaurus())
+def _match(ours: Sequence[Placed], theirs: Sequence[Placed], path: Path, document: Document) -> Match:
+    why = explain(ours, theirs, load_thesaurus())
     span = _span(theirs)
-    masked = span.shifted(-theirs.offset).of(theirs.prose.masked)
-    source = Excerpt(path, span, masked, why.source_marks, bisect_right(document.pages, span.start) or None)
+    masked = [" "] * span.length
+    for placed in theirs:
+        start, end = _span([placed])
+        masked[start - span.start : end - span.start] = placed.prose.masked[
+            start - placed.offset : end - placed.offset
+        ]
+    page = bisect_right(document.pages, span.start) or None
+    source = Excerpt(path, span, "".join(masked), why.source_marks, page)
     return Match(_span(ours), source, why.closeness, why.distance, why.draft_marks, why.swaps, why.changes)
 
 
-def _span(placed: Placed) -> Span:
-    return placed.prose.locate(placed.sentence.span).shifted(placed.offset)
+def _span(statement: Sequence[Placed]) -> Span:
+    spans = [placed.prose.locate(placed.sentence.span).shifted(placed.offset) for placed in statement]
+    return Span(min(span.start for span in spans), max(span.end for span in spans))

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from tenkyo import formats
 from tenkyo.batch import check_each
 from tenkyo.cohort import evidence, outliers
 from tenkyo.cohort.judging import Judged, judge
 from tenkyo.cohort.profiles import Profile, own_writing, profile_of, template_runs
-from tenkyo.cohort.results import Cohort, Pair
+from tenkyo.cohort.results import Cohort, Pair, Stage
 from tenkyo.cohort.submissions import Submission, entries, read_submission
 from tenkyo.engine import open_draft
 from tenkyo.findings import Report
@@ -23,7 +23,6 @@ from tenkyo.settings import Settings
 from tenkyo.spans import Span
 from tenkyo.workers import run_jobs, workers_for
 
-Stage = Literal["reading", "indexing", "checking", "analysing", "aligning"]
 Progress = Callable[[Stage, int, int], None]
 """Told the stage, how many of its jobs are done, and of how many."""
 Item = TypeVar("Item")
@@ -49,7 +48,7 @@ class Course:
     library: tuple[Path, ...] = ()
     bibliography: tuple[Path, ...] = ()
     output: Path | None = None
-    """Where the report will go, which is no submission."""
+    """Where the report will go."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,9 +90,15 @@ def examine(
 
     template = profile_of(templates)
     distribution, judged = judge(profiles, template, checkpoint)
+    if distribution.usual_likeness > outliers.BASE:
+        skipped.append(
+            problem(
+                None, "Most submissions share text, which can hide copying. Name any handout with --template"
+            )
+        )
     found = [pair for pair in judged if pair.outlier]
     shown = list(_worth_passages(found))
-    pair_jobs = [(own[pair.couple[0]], own[pair.couple[1]], pair.agreement.links) for pair in shown]
+    pair_jobs = [(own[pair.couple[0]], own[pair.couple[1]], pair.links) for pair in shown]
     workers = workers_for(len(shown), len(shown) > WORTH_WORKERS_PAIRS)
     aligned = watch.over("aligning", run_jobs(evidence.shared_passages, pair_jobs, workers), len(shown))
     passages = dict(zip((pair.couple for pair in shown), aligned, strict=True))
@@ -102,7 +107,7 @@ def examine(
             submissions[pair.couple[0]],
             submissions[pair.couple[1]],
             pair.distance,
-            pair.agreement.likeness,
+            pair.likeness,
             pair.outlier,
             passages.get(pair.couple, ()),
         )
@@ -131,7 +136,7 @@ def _template(path: Path) -> Iterable[Document]:
 
 
 def _read(folder: Path, course: Course, watch: _Watch, skipped: list[Problem]) -> list[Submission]:
-    others = (*course.templates, *course.library, *course.bibliography, *filter(None, [course.output]))
+    others = (*course.templates, *course.library, *course.bibliography)
     paths = entries(folder, frozenset(others))
     if len(paths) > MOST_SUBMISSIONS:
         raise Refused(problem(folder, "holds more than {limit} submissions", limit=MOST_SUBMISSIONS))
@@ -140,7 +145,9 @@ def _read(folder: Path, course: Course, watch: _Watch, skipped: list[Problem]) -
     submissions: list[Submission] = []
     for submission, problems in watch.over("reading", run_jobs(read_submission, paths, workers), len(paths)):
         submissions += filter(None, [submission])
-        skipped += problems
+        skipped += [each for each in problems if each.path != course.output]
+        if submission and course.output in submission.documents:
+            raise Refused(problem(course.output, "is one of the files to check, and was not overwritten"))
     if len(submissions) < 2:
         raise TooFew(problem(folder, "holds fewer than two submissions that can be read"), skipped)
     return submissions

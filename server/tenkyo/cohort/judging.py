@@ -1,7 +1,8 @@
 """From a class's profiles to its outliers."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from tenkyo.cohort import outliers, screening
@@ -23,7 +24,8 @@ FEWEST_WORDS_FOR_DISTANCE = 20
 class Judged:
     couple: Couple
     distance: float
-    agreement: Agreement
+    likeness: float
+    links: tuple[tuple[int, int], ...]
     outlier: bool
 
 
@@ -35,13 +37,18 @@ def judge(
     census = take_census(profiles, template)
     distances = screening.distances(profiles, thesaurus, checkpoint)
     weights = weigh(census, set().union(*(profile.terms for profile in profiles)), thesaurus)
+    speakers = Counter(profile.japanese for profile in profiles)
     agreements: dict[Couple, Agreement] = {}
 
     def align(couples: Iterable[Couple]) -> None:
         for a, b in couples:
             checkpoint()
             if (a, b) not in agreements:
-                agreements[a, b] = agreement(census.entries[a], census.entries[b], weights)
+                found = agreement(census.entries[a], census.entries[b], weights)
+                peers = max(speakers[profiles[a].japanese], speakers[profiles[b].japanese])
+                # A few reports in another language are a small class of their own.
+                allowance = outliers.SMALL_CLASS * (1 / peers - 1 / len(profiles))
+                agreements[a, b] = replace(found, likeness=max(0, found.likeness - allowance))
 
     def is_outlier(couple: Couple) -> bool:
         words = min(profiles[member].frequencies.total() for member in couple)
@@ -54,9 +61,9 @@ def judge(
         if len(group) <= LARGEST_FULL_GROUP:
             align(combinations(group, 2))
     judged = [
-        Judged(couple, float(distances[couple]), each, is_outlier(couple))
+        Judged(couple, float(distances[couple]), each.likeness, each.links, is_outlier(couple))
         for couple, each in agreements.items()
     ]
     return limits, sorted(
-        judged, key=lambda pair: (not pair.outlier, -pair.agreement.likeness, pair.distance, pair.couple)
+        judged, key=lambda pair: (not pair.outlier, -pair.likeness, pair.distance, pair.couple)
     )

@@ -20,20 +20,31 @@ from tenkyo.language.words import term_key
 Indices = NDArray[np.intp]
 Values = NDArray[np.float64]
 
-LEAST_SURPLUS = 1.0
-KANJI_WEIGHT = 0.2
+# These values were searched on a coarse grid, with the classes that training/cohort.py builds. Halving or
+# doubling any one of them changes recall by a few points at most.
+
+# A shared term weighs its surprise, in nats. Kanji and phrases mostly repeat what the terms say.
+KANJI_WEIGHT = 0.3
 PHRASE_WEIGHT = 0.2
+# Writers on one subject share its words. Another word for the same thing, in the same place, is rarer.
 REWORDED_WEIGHT = 2.0
-CHANCE_PER_TERM_PAIR = 0.0075
-SHORTEST_SIZE = 3
-SOFT_LIMIT = 5.0
-SENTENCE_COST = 2.0
-MOST_GAIN = 9.0
-LONG_SENTENCE = 25
-MOST_LOSS = 2.0
-REACH = 2
-JUMP_COST = 1.5
+# A word that is in more statements than this says nothing about any two of them.
 MOST_PLACES = 8
+# What two statements share by chance grows with the product of their sizes, each padded by a few terms.
+CHANCE_PER_TERM_PAIR = 0.0075
+PADDING = 3
+# Above this, evidence within one statement counts by its logarithm, as its words are not independent.
+SOFT_LIMIT = 5.0
+# What a statement's best partner scores by chance, and how much more when no neighbour's partner is in reach.
+STATEMENT_COST = 2.0
+JUMP_COST = 1.5
+REACH = 2
+# One stock sentence or definition must not make an outlier, so a statement adds less than any class's
+# limit, unless it has more terms than a long sentence.
+MOST_GAIN = 8.0
+LONG_STATEMENT = 25
+# A stretch survives a few statements of the writer's own.
+MOST_LOSS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +62,7 @@ class Weights:
 class Agreement:
     likeness: float
     links: tuple[tuple[int, int], ...]
-    """Each sentence of the first submission that adds to it, with its counterpart in the second."""
+    """Each statement of the first submission that adds to it, with its counterpart in the second."""
 
 
 def weigh(census: Census, terms: Iterable[str], thesaurus: Thesaurus) -> Weights:
@@ -77,10 +88,8 @@ def weigh(census: Census, terms: Iterable[str], thesaurus: Thesaurus) -> Weights
 
 def agreement(a: Entries, b: Entries, weights: Weights) -> Agreement:
     rows, columns, shared = _shared(a, b, weights)
-    surplus = shared - CHANCE_PER_TERM_PAIR * (a.sizes[rows] + SHORTEST_SIZE) * (
-        b.sizes[columns] + SHORTEST_SIZE
-    )
-    strong = np.flatnonzero(surplus > LEAST_SURPLUS)
+    surplus = shared - CHANCE_PER_TERM_PAIR * (a.sizes[rows] + PADDING) * (b.sizes[columns] + PADDING)
+    strong = np.flatnonzero(surplus > 0)
     strong = strong[np.argsort(-surplus[strong], kind="stable")]
     rows, columns, surplus = rows[strong], columns[strong], surplus[strong]
     forward, partners = _gains(rows, columns, surplus, a.sizes)
@@ -90,7 +99,7 @@ def agreement(a: Entries, b: Entries, weights: Weights) -> Agreement:
 
 
 def _shared(a: Entries, b: Entries, weights: Weights) -> tuple[Indices, Indices, Values]:
-    """The pairs of sentences that have anything in common, and the weight of what is shared or reworded."""
+    """The pairs of statements that have anything in common, and the weight of what is shared or reworded."""
     ours, theirs = a.columns[first_of_each(a.columns)], b.columns[first_of_each(b.columns)]
     in_both = _holds(theirs, ours)
     common, only_ours = ours[in_both], ours[~in_both]
@@ -108,7 +117,6 @@ def _shared(a: Entries, b: Entries, weights: Weights) -> tuple[Indices, Indices,
     a_starts, b_starts = a.columns.searchsorted(left), b.columns.searchsorted(right)
     a_counts = a.columns.searchsorted(left, "right") - a_starts
     b_counts = b.columns.searchsorted(right, "right") - b_starts
-    # A word that is in many sentences says little about any two of them.
     cells = a_counts * b_counts * (np.maximum(a_counts, b_counts) <= MOST_PLACES)
     which = np.arange(len(cells)).repeat(cells)
     a_nth, b_nth = np.divmod(ranges(np.zeros_like(cells), cells), b_counts[which])
@@ -125,14 +133,14 @@ def _holds(ordered: Numbers, values: Numbers) -> NDArray[np.bool_]:
 
 
 def _gains(ours: Indices, theirs: Indices, surplus: Values, sizes: Indices) -> tuple[Values, Indices]:
-    """What each sentence adds to a stretch, and its closest one in the other text. Pairs come strongest first."""
+    """What each statement adds to a stretch, and its best partner. The pairs come strongest first."""
     rows, best = np.unique(ours, return_index=True)
     near = (np.diff(rows) <= REACH) & (np.abs(np.diff(theirs[best])) <= REACH)
     in_order = np.zeros(len(rows), np.bool_)
     in_order[1:] |= near
     in_order[:-1] |= near
     gains, partners = np.full(len(sizes), -MOST_LOSS), np.zeros(len(sizes), np.intp)
-    earned = SOFT_LIMIT * np.log1p(surplus[best] / SOFT_LIMIT) - SENTENCE_COST - JUMP_COST * ~in_order
-    gains[rows] = np.clip(earned, -MOST_LOSS, MOST_GAIN * np.maximum(1, sizes[rows] / LONG_SENTENCE))
+    earned = SOFT_LIMIT * np.log1p(surplus[best] / SOFT_LIMIT) - STATEMENT_COST - JUMP_COST * ~in_order
+    gains[rows] = np.clip(earned, -MOST_LOSS, MOST_GAIN * np.maximum(1, sizes[rows] / LONG_STATEMENT))
     partners[rows] = theirs[best]
     return gains, partners

@@ -1,6 +1,7 @@
 """Which pairs stand out from their own class."""
 
 from collections.abc import Iterable, Mapping
+from statistics import median_low
 
 import numpy as np
 
@@ -17,10 +18,10 @@ PARTNERS = 4
 REFERENCE_RANK = 3
 # The limit of likeness is BASE + SLOPE * the class's reference + GROWTH * ln(n) + SMALL_CLASS / n. More
 # pairs bring greater coincidences, and a small class can't show which words belong to its subject.
-BASE = 8.0
+BASE = 4.5
 SLOPE = 1.5
-GROWTH = 1.0
-SMALL_CLASS = 15.0
+GROWTH = 0.5
+SMALL_CLASS = 30.0
 # By distance alone, a pair must be this many robust deviations below the median, and below this share of it.
 DEVIATIONS = 6
 SHARE_OF_MEDIAN = 1 / 3
@@ -44,22 +45,24 @@ def distribution(distances: Floats, likenesses: Mapping[Couple, float]) -> Distr
     every = distances[np.triu(np.ones((count, count), np.bool_), 1)]
     median = float(np.median(every))
     deviation = _DEVIATIONS_PER_MAD * float(np.median(np.abs(every - median)))
+    usual = _reference(count, likenesses)
     return Distribution(
         tuple(np.histogram(every, STEPS, (0, FARTHEST))[0].tolist()),
         median,
-        BASE + SLOPE * reference(count, likenesses) + GROWTH * float(np.log(count)) + SMALL_CLASS / count,
+        usual,
+        BASE + SLOPE * usual + GROWTH * float(np.log(count)) + SMALL_CLASS / count,
         max(0, min(median - DEVIATIONS * deviation, SHARE_OF_MEDIAN * median)),
     )
 
 
-def reference(count: int, likenesses: Mapping[Couple, float]) -> float:
+def _reference(count: int, likenesses: Mapping[Couple, float]) -> float:
     """How alike this class's honest submissions get."""
     partners: list[list[float]] = [[0.0] * REFERENCE_RANK for _ in range(count)]
     for couple, likeness in likenesses.items():
         for member in couple:
             partners[member].append(likeness)
-    # The lower third is honest until two thirds of the class are in groups of four or more.
-    return float(np.quantile([sorted(each)[-REFERENCE_RANK] for each in partners], 1 / 3, method="lower"))
+    # The median is an honest value until half of the class is in groups of four or more.
+    return median_low(sorted(each)[-REFERENCE_RANK] for each in partners)
 
 
 def groups(couples: Iterable[Couple]) -> list[list[int]]:

@@ -18,6 +18,8 @@ from tenkyo.spans import Span
 
 PHRASE = max(TERM, PAIR, KANJI) + 1
 PHRASE_WORDS = 3
+# A rewriter splits and joins short sentences freely, and they agree by chance. Values from 5 to 14 do alike.
+FEWEST_TERMS = 8
 # A run this long that the template has too is the template's. Shorter ones are common by chance.
 TEMPLATE_WORDS = 6
 # Two students may quote the same lines. Shorter "quotations" are terms and titles.
@@ -28,16 +30,17 @@ MOST_QUOTED = 1 / 3
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """Parallel arrays, with an entry for each term, kanji and phrase in each sentence."""
+    """Parallel arrays, with an entry for each term, kanji and phrase in each statement."""
 
     keys: Keys
     rows: NDArray[np.int32]
     kinds: NDArray[np.int8]
     sizes: NDArray[np.intp]
-    """The number of terms in each sentence."""
+    """The number of terms in each statement."""
     terms: frozenset[str]
     frequencies: Counter[str]
     """What the first paper's distance counts."""
+    japanese: bool
 
 
 def sentences_of(document: Document) -> list[Placed]:
@@ -46,13 +49,28 @@ def sentences_of(document: Document) -> list[Placed]:
     return [Placed(prose, sentence, start) for start, prose in analysed for sentence in prose.sentences]
 
 
+def statements_of(document: Document) -> list[list[Placed]]:
+    """The sentences, with each short one joined to those after it."""
+    statements: list[list[Placed]] = []
+    terms = FEWEST_TERMS
+    for placed in sentences_of(document):
+        if terms >= FEWEST_TERMS:
+            statements.append([])
+            terms = 0
+        statements[-1].append(placed)
+        terms += len(placed.sentence.terms)
+    return statements
+
+
 def profile_of(documents: Iterable[Document]) -> Profile:
-    sentences = [placed.sentence for document in documents for placed in sentences_of(document)]
+    statements = [statement for document in documents for statement in statements_of(document)]
+    sentences = [placed.sentence for statement in statements for placed in statement]
+    owners = np.arange(len(statements)).repeat([len(statement) for statement in statements])
     features = keys_of(sentences)
     single = features.kinds != PAIR
     phrases, phrase_rows, _ = _runs(sentences, PHRASE_WORDS)
     keys = np.concatenate([features.keys[single], phrases])
-    rows = np.concatenate([features.rows[single], phrase_rows])
+    rows = owners[np.concatenate([features.rows[single], phrase_rows])]
     kinds = np.concatenate([features.kinds[single], np.full(len(phrases), PHRASE)])
     _, once = np.unique(keys.astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64), return_index=True)
     words = [word for sentence in sentences for word in sentence.words if word.term]
@@ -60,9 +78,10 @@ def profile_of(documents: Iterable[Document]) -> Profile:
         keys[once],
         rows[once].astype(np.int32),
         kinds[once].astype(np.int8),
-        np.bincount(features.rows[features.kinds == TERM], minlength=len(sentences)),
+        np.bincount(owners[features.rows[features.kinds == TERM]], minlength=len(statements)),
         frozenset([word.term for word in words]),
         frequencies(words),
+        2 * sum(sentence.japanese for sentence in sentences) > len(sentences),
     )
 
 

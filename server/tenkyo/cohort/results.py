@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from tenkyo.cohort.submissions import Submission
 from tenkyo.findings import Match, Report
 from tenkyo.problems import Problem
 from tenkyo.spans import Span
+
+Stage = Literal["reading", "indexing", "checking", "analysing", "aligning"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ class Distribution:
     counts: tuple[int, ...]
     """How many pairs have a distance in each of these equal steps from 0 to 2."""
     median: float
+    usual_likeness: float
+    """How alike a typical submission and its third-closest partner are."""
     likeness_limit: float
     distance_limit: float
     """A pair is an outlier above the first limit, or below the second."""

@@ -20,6 +20,9 @@ KEPT_TERMS = 0.2
 KEPT_PHRASES = 0.05
 # Phrases overlap, so they are not independent evidence.
 PHRASE_WEIGHT = 0.5
+# A stretch pays for what a rewrite would have kept: -ln(1 - share) for each term and its two phrases, halved
+# because a word counts only where it first appears.
+COST_PER_TERM = 0.14
 # What more submissions hold says little about a pair, and costs the square of their number.
 MOST_HOLDERS = 150
 
@@ -75,7 +78,7 @@ def distances(profiles: Sequence[Profile], thesaurus: Thesaurus, checkpoint: Che
 
 
 def overlaps(census: Census, checkpoint: Checkpoint) -> Floats:
-    """For every pair, the log-odds that some stretch of one draws on the other, wherever its words are there."""
+    """For every pair, the log-odds that a stretch of one takes its words from anywhere in the other."""
     count = len(census.entries)
     kept = np.where(census.kinds == PHRASE, KEPT_PHRASES, KEPT_TERMS)
     weights = np.where(census.kinds == PHRASE, PHRASE_WEIGHT, 1)
@@ -89,7 +92,6 @@ def overlaps(census: Census, checkpoint: Checkpoint) -> Floats:
         columns.append(held)
         gains.append((weights[held] * np.log1p(kept[held] / (1 - kept[held]) / chance)).astype(np.float32))
     postings = _Postings.of(columns, gains)
-    cost = -np.log(1 - KEPT_TERMS) - 2 * PHRASE_WEIGHT * np.log(1 - KEPT_PHRASES)
 
     result = np.empty((count, count), np.float32)
     for row, entries in enumerate(census.entries):
@@ -98,9 +100,6 @@ def overlaps(census: Census, checkpoint: Checkpoint) -> Floats:
         counted = first_of_each(entries.columns) & used[entries.columns]
         holders, owners, values = postings.holding(entries.columns[counted])
         cells = (entries.rows[counted].astype(np.intp) * count).repeat(holders) + owners
-        by_sentence = np.bincount(cells, values, len(entries.sizes) * count).reshape(-1, count)
-        result[row] = best_stretch(by_sentence - cost * entries.sizes[:, None] * FIRST_USES)
+        by_statement = np.bincount(cells, values, len(entries.sizes) * count).reshape(-1, count)
+        result[row] = best_stretch(by_statement - COST_PER_TERM * entries.sizes[:, None])
     return (result + result.T) / 2
-
-
-FIRST_USES = 0.5

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tenkyo import formats
+from tenkyo.formats.decoding import read_bytes
 from tenkyo.formats.document import Document
 from tenkyo.problems import Problem, Refused, problem
 
@@ -17,6 +18,9 @@ _ACCESSORIES = frozenset({
     ".eps", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".bbl", ".bib", ".bst", ".cls", ".csl", ".sty",
     ".aux", ".blg", ".fdb_latexmk", ".fls", ".log", ".out", ".toc",
 })  # fmt: skip
+# An earlier report, saved in the folder, quotes the submissions.
+_REPORT_MARK = b'<meta name="generator" content="Tenkyo">'
+_REPORT_HEAD_BYTES = 1024
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,6 +65,8 @@ def _read(file: Path, submission: Path) -> Document:
         raise Refused(problem(file, "is a link that leads outside the submission"))
     if file.suffix.lower() not in formats.SOURCE_SUFFIXES or not file.is_file():
         raise Refused(problem(file, "is not a kind of file that can be read"))
+    if file.suffix.lower() == ".html" and _REPORT_MARK in read_bytes(file)[:_REPORT_HEAD_BYTES]:
+        raise Refused(problem(file, "is a report that Tenkyo wrote"))
     return formats.read(file)
 
 

@@ -5,8 +5,7 @@ from datetime import date
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from typing import TYPE_CHECKING
 
 from tenkyo.cohort.results import Cohort, Pair
 from tenkyo.cohort.submissions import Submission
@@ -18,6 +17,9 @@ from tenkyo.report.places import Names
 from tenkyo.report.results import Checked, Checks, Comparisons, cohort_checks, distinct, evidence
 from tenkyo.report.shares import pair_shares
 from tenkyo.wording import labels, language, messages, tr, tr_count
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 # Whole texts make the file large. Later pairs show their passages only.
 PAIRS_IN_FULL = 30
@@ -64,7 +66,9 @@ def _render(template: str, name: Names, titles: Mapping[Path, str], **facts: obj
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -1,5 +1,6 @@
 """Masked text as a reader sees it, cut into runs where its marks start and end."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,10 +16,12 @@ Tag = TypeVar("Tag")
 Mark = Literal["shared", "swapped"]
 Runs = list[tuple[str, Mark | None]]
 
+_SPACES = re.compile(" {2,}")
+
 
 def runs(masked: str, start: int, tags: Iterable[tuple[Span, Tag]]) -> list[tuple[str, Tag | None]]:
     """Each stretch of the readable text with its tag. `masked` begins at `start`, and later tags win."""
-    shown = readable(masked).strip()
+    shown = _SPACES.sub(" ", readable(masked)).strip()
     # `readable` changes only masks and white space, so the other characters correspond one to one.
     origins = [
         at for at, character in enumerate(masked, start) if not (character == SKIP or character.isspace())

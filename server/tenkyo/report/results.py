@@ -7,7 +7,7 @@ from pathlib import Path
 from tenkyo.cohort.results import Cohort
 from tenkyo.findings import Excerpt, Finding, Report
 from tenkyo.formats.document import Document
-from tenkyo.problems import Problem, problem
+from tenkyo.problems import Problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +74,3 @@ def evidence(finding: Finding) -> Iterator[Excerpt]:
 
 def distinct(problems: Iterable[Problem]) -> tuple[Problem, ...]:
     return tuple(dict.fromkeys(problems))
-
-
-def gaps(path: Path, document: Document) -> tuple[Problem, ...]:
-    """What of a file there was no way to check."""
-    return document.unread if document.blocks else (problem(path, "has no prose to check"),)

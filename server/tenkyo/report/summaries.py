@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from tenkyo.cohort.examination import Stage
-from tenkyo.cohort.results import Cohort, Distribution, Pair
+from tenkyo.cohort.results import Cohort, Distribution, Pair, Stage
 from tenkyo.findings import Report
 from tenkyo.report.results import Checked
 from tenkyo.wording import tr, tr_count

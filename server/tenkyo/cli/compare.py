@@ -1,16 +1,24 @@
-"""Running the engine over pairs of files."""
+"""`tenkyo compare`: pairs of files."""
 
+from argparse import Namespace
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 from tenkyo import formats
-from tenkyo.cli.terminal import progress
+from tenkyo.cli.output import protect, write_report
+from tenkyo.cli.printing import Printer
+from tenkyo.cli.status import Status
+from tenkyo.cli.terminal import finish, progress
 from tenkyo.engine import compare
 from tenkyo.formats.decoding import read_text
+from tenkyo.formats.document import Document
 from tenkyo.problems import Problem, Refused, problem
-from tenkyo.report.results import Compared, Comparisons, distinct, gaps
+from tenkyo.report.html_format import comparisons_html
+from tenkyo.report.json_format import comparisons_json
+from tenkyo.report.places import Names
+from tenkyo.report.results import Compared, Comparisons, distinct
 from tenkyo.settings import find_settings
 from tenkyo.wording import tr
 from tenkyo.workers import run_jobs, workers_for
@@ -21,7 +29,17 @@ WORTH_WORKERS_PAIRS = 50
 Pair = tuple[Path, Path]
 
 
-def read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
+def run(arguments: Namespace) -> Status:
+    errors: list[Problem] = []
+    pairs = _read_pairs(arguments.pairs, errors) if arguments.pairs else [tuple(arguments.files)]
+    protect(arguments.output, (arguments.pairs, *(path for pair in pairs for path in pair)))
+    comparisons = _compare_all(pairs, errors)
+    writers = {"json": comparisons_json, "html": comparisons_html}
+    write_report(arguments, comparisons, Names(anonymous=arguments.anonymise), Printer.comparisons, writers)
+    return finish(comparisons.errors, any(pair.findings for pair in comparisons.pairs))
+
+
+def _read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
     """A list's pairs. Its paths count from the current folder, or else from the list's own."""
     here = Path.cwd()
 
@@ -30,12 +48,13 @@ def read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
         beside = not (here / name).exists() and (file.parent / name).exists()
         return ((file.parent if beside else here) / name).resolve()
 
-    lines = [(number, line) for number, line in enumerate(read_text(file).split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(read_text(file).splitlines(), 1) if line.strip()]
     if not lines:
         raise Refused(problem(file, "lists no pairs"))
     pairs = []
     for number, line in lines:
-        match line.strip().split("\t"):
+        # Excel and Windows's "Copy as path" put quotation marks around a path.
+        match [cell.strip().strip('"') for cell in line.strip().split("\t")]:
             case [draft, source] if "\0" not in line:
                 pairs.append((locate(draft), locate(source)))
             case _:
@@ -45,7 +64,7 @@ def read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
     return pairs
 
 
-def compare_pairs(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
+def _compare_all(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
     # One job a draft, so that it is read and analysed once.
     jobs = [(draft, [source for _, source in run]) for draft, run in groupby(pairs, key=lambda pair: pair[0])]
     workers = workers_for(len(jobs), len(pairs) > WORTH_WORKERS_PAIRS)
@@ -63,17 +82,24 @@ def compare_pairs(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
 def _compare(job: tuple[Path, list[Path]]) -> Comparisons:
     path, sources = job
     try:
-        draft, settings = formats.read(path), find_settings(path.parent)
+        draft, settings = _read(path), find_settings(path.parent)
     except Refused as refusal:
         return Comparisons((), errors=(refusal.problem,))
-    pairs, skipped, errors = [], list(gaps(path, draft)), []
+    pairs, skipped, errors = [], list(draft.unread), []
     for source_path in sources:
         try:
-            source = formats.read(source_path)
+            source = _read(source_path)
             comparison = compare(draft, source, source_path, settings)
         except Refused as refusal:
             errors.append(refusal.problem)
         else:
-            skipped += gaps(source_path, source)
+            skipped += source.unread
             pairs.append(Compared(path, source_path, draft, comparison.distance, comparison.findings))
     return Comparisons(tuple(pairs), tuple(skipped), tuple(errors))
+
+
+def _read(path: Path) -> Document:
+    document = formats.read(path)
+    if not document.blocks:
+        raise Refused(problem(path, "has no prose to check"))
+    return document

@@ -1,40 +1,43 @@
-"""Checking drafts, each against its own library."""
+"""`tenkyo check`: drafts, each against its own library."""
 
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
 from tenkyo.batch import check_each
-from tenkyo.cli.terminal import progress
+from tenkyo.cli.drafts import open_drafts
+from tenkyo.cli.index import missing_library, update_index
+from tenkyo.cli.output import protect, write_report
+from tenkyo.cli.printing import Printer
+from tenkyo.cli.status import Status
+from tenkyo.cli.terminal import finish, progress
 from tenkyo.dismissals import Sifted, sift
 from tenkyo.engine import Draft
 from tenkyo.findings import Report
-from tenkyo.library.indexing import open_library
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Problem, Refused, problem
-from tenkyo.report.results import Checked, Checks, distinct, gaps
+from tenkyo.report.html_format import checks_html
+from tenkyo.report.json_format import checks_json
+from tenkyo.report.places import Names
+from tenkyo.report.results import Checked, Checks, distinct
+from tenkyo.report.sarif_format import checks_sarif
 from tenkyo.wording import tr
 
 
-def update_index(scope: Scope) -> Library:
-    with progress() as show:
-        return open_library(scope, partial(show, tr("Indexing")))
-
-
-def missing_library(scope: Scope, project: Path) -> Problem:
-    """Why there is no source to compare with."""
-    if scope:
-        root = scope.roots[0] if scope.roots else project
-        return problem(root, "holds no source to compare with, so reuse was not checked")
-    return problem(
-        project,
-        "has no library, so reuse was not checked. Put sources in references/, or use --library",
+def run(arguments: Namespace) -> Status:
+    errors: list[Problem] = []
+    checks = _check_all(open_drafts(arguments, errors), errors, not arguments.no_dismissals)
+    protect(
+        arguments.output,
+        (*arguments.paths, *arguments.bib, *(each.path for each in checks.drafts), *checks.titles),
     )
+    writers = {"json": checks_json, "html": checks_html, "sarif": checks_sarif}
+    write_report(arguments, checks, Names(anonymous=arguments.anonymise), Printer.checks, writers)
+    return finish(checks.errors, any(checked.report.findings for checked in checks.drafts))
 
 
-def check_drafts(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool) -> Checks:
+def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool) -> Checks:
     libraries: dict[Scope, Library] = {}
     scopes = [draft.scope for draft in drafts]
     for scope in dict.fromkeys(scopes):
@@ -77,7 +80,8 @@ def _checked(draft: Draft, library: Library, report: Report, dismissals: bool) -
         problem(path, "was left out, because its name suggests a copy of the draft")
         for path in sorted(excluded.namesakes)
     ]
-    unchecked = distinct((*report.unchecked, *gaps(draft.path, draft.document), *sifted.problems, *namesakes))
+    empty = [] if draft.document.blocks else [problem(draft.path, "has no prose to check")]
+    unchecked = distinct((*report.unchecked, *empty, *sifted.problems, *namesakes))
     return Checked(
         draft.path,
         draft.document,
