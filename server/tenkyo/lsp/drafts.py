@@ -8,15 +8,15 @@ from lsprotocol import types
 from rapidfuzz.distance import Postfix, Prefix
 
 from tenkyo import engine
-from tenkyo.citations.references import link
+from tenkyo.citations.shelf import Shelf, open_shelf
 from tenkyo.dismissals import sift
 from tenkyo.engine import Draft, Memo
 from tenkyo.findings import Citation, Finding, Report
-from tenkyo.library.linking import Links
+from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.library.snapshot import Library
 from tenkyo.lsp.lines import clipped
 from tenkyo.positions import Encoding, LineIndex
-from tenkyo.problems import Checkpoint, Problem
+from tenkyo.problems import Checkpoint, Problem, problem
 from tenkyo.report.results import distinct
 from tenkyo.report.shares import ProseMeter
 from tenkyo.spans import Span
@@ -95,15 +95,14 @@ class Checked:
         return self._meter.share(match.span for match in matches if source in (None, match.source.path))
 
     @cached_property
-    def links(self) -> Links:
-        return link(self.draft.references, self.library)
+    def shelf(self) -> Shelf:
+        draft, library = self.draft, self.library
+        thesaurus = load_thesaurus(draft.settings.synonyms)
+        return open_shelf(draft.references, library, thesaurus, draft.exclusion(library).hidden)
 
     def name(self, source: Path) -> str:
-        """A source's title, as the bibliography or the file gives it, or else the file's name."""
-        titles = (self.draft.references.entries[key].title for key in self.links.keys(source))
-        return clipped(
-            next(filter(None, titles), self.library.sources[source].title or source.name), LONGEST_NAME
-        )
+        """A source's title, as the bibliography or else the file gives it, or else the file's name."""
+        return clipped([source.name, *self.shelf.titles(source)][-1], LONGEST_NAME)
 
     def reference(self, key: str) -> str:
         """The cited work, in a line."""
@@ -132,7 +131,9 @@ class Checked:
 def check(buffer: Buffer, draft: Draft, library: Library, memo: Memo, checkpoint: Checkpoint) -> Checked:
     report = engine.check(draft, library, memo, checkpoint)
     sifted = sift(report.findings, draft.path, draft.document, draft.settings)
-    unchecked = distinct((*report.unchecked, *sifted.problems, *draft.exclusion(library).skipped))
+    masked = buffer.text.strip() and not draft.document.blocks
+    empty = [problem(draft.path, "has no prose to check")] if masked else []
+    unchecked = distinct((*empty, *report.unchecked, *sifted.problems, *draft.exclusion(library).skipped))
     return Checked(buffer, draft, library, replace(report, findings=sifted.kept), sifted.dismissed, unchecked)
 
 

@@ -17,7 +17,7 @@ from tenkyo.lsp.lines import inert
 from tenkyo.lsp.places import path_of
 from tenkyo.positions import Encoding
 
-# One for a long job such as comparing a folder, one for a question put to the writer, and two to spare.
+# Some requests wait for a check, and comparing a folder takes long. The others must not wait for them.
 REQUEST_THREADS = 4
 PROGRESS_INTERVAL_SECONDS = 0.2
 

@@ -18,7 +18,7 @@ STOP_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class Standing:
     """How a library stands. The last snapshot stays in use while the next is made."""
 
     library: Library | None = None
@@ -35,23 +35,23 @@ class Indexer:
         self._on_progress = on_progress
         self._on_change = on_change
         self._changed = Condition()
-        self._shelves: dict[Scope, Shelf] = {}
+        self._standings: dict[Scope, Standing] = {}
         self._stale: dict[Scope, None] = {}
         self._stopping = False
         self._thread = Thread(target=self._work, name="indexer", daemon=True)
         self._thread.start()
 
     @property
-    def shelves(self) -> dict[Scope, Shelf]:
+    def standings(self) -> dict[Scope, Standing]:
         with self._changed:
-            return dict(self._shelves)
+            return dict(self._standings)
 
     def keep(self, scopes: Iterable[Scope]) -> None:
         """Open these libraries, and let go of all others."""
         with self._changed:
-            before = self._shelves
-            self._shelves = {scope: before.get(scope, Shelf()) for scope in scopes}
-            for scope in self._shelves.keys() - before.keys():
+            before = self._standings
+            self._standings = {scope: before.get(scope, Standing()) for scope in scopes}
+            for scope in self._standings.keys() - before.keys():
                 self.refresh(scope)
 
     def refresh(self, scope: Scope) -> None:
@@ -62,8 +62,8 @@ class Indexer:
     def reopen(self, scope: Scope) -> None:
         """Give up a snapshot that can no longer be read."""
         with self._changed:
-            if scope in self._shelves:
-                self._shelves[scope] = Shelf()
+            if scope in self._standings:
+                self._standings[scope] = Standing()
                 self.refresh(scope)
 
     def stop(self) -> None:
@@ -85,7 +85,7 @@ class Indexer:
             except Cancelled:
                 pass
             except Exception as error:
-                self._put(scope, Shelf(failure=faults.as_problem(error)))
+                self._put(scope, Standing(failure=faults.as_problem(error)))
 
     def _update(self, scope: Scope) -> None:
         before = self._wanted(scope)
@@ -99,24 +99,24 @@ class Indexer:
         old = before.library
         # What the checks remember is tied to a snapshot, so an equal one is not swapped in.
         unchanged = old is not None and _contents(old) == _contents(library)
-        self._put(scope, Shelf(old if unchanged else library))
+        self._put(scope, Standing(old if unchanged else library))
 
-    def _wanted(self, scope: Scope) -> Shelf:
-        shelf = self._shelves.get(scope)
-        if shelf is None or self._stopping:
+    def _wanted(self, scope: Scope) -> Standing:
+        standing = self._standings.get(scope)
+        if standing is None or self._stopping:
             raise Cancelled
-        return shelf
+        return standing
 
     def _checkpoint(self, scope: Scope) -> None:
         self._wanted(scope)
 
-    def _put(self, scope: Scope, shelf: Shelf) -> None:
+    def _put(self, scope: Scope, standing: Standing) -> None:
         with self._changed:
-            before = self._shelves.get(scope)
-            if before is None or before == shelf:
+            before = self._standings.get(scope)
+            if before is None or before == standing:
                 return
-            self._shelves[scope] = shelf
-        same = (before.library, before.failure) == (shelf.library, shelf.failure)
+            self._standings[scope] = standing
+        same = (before.library, before.failure) == (standing.library, standing.failure)
         (self._on_progress if same else self._on_change)(scope)
 
 

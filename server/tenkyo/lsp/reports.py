@@ -33,8 +33,7 @@ def export_report(session: Session, wanted: DraftReport) -> dict[str, str]:
     path = draft.path or draft.settings.root / tr("Untitled")
     if target == path or target in library.sources:
         raise Refused(problem(target, "is one of the files to check, and was not overwritten"))
-    unchecked = results.distinct((*checked.unchecked, *results.gaps(path, draft.document)))
-    report = replace(checked.report, unchecked=unchecked)
+    report = replace(checked.report, unchecked=checked.unchecked)
     result = results.Checked(path, draft.document, report, checked.library_size, checked.dismissed)
     titles = {path: source.title for path, source in library.sources.items()}
     _write(target, checks_html(results.Checks((result,), titles=titles), Names(draft.settings.root)))

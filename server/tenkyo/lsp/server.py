@@ -4,6 +4,7 @@ import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Event
 from typing import Any, BinaryIO, get_type_hints
 
@@ -14,9 +15,11 @@ from pygls.exceptions import JsonRpcException
 from tenkyo import formats
 from tenkyo.lsp import commands, faults, reports
 from tenkyo.lsp.actions import actions
+from tenkyo.lsp.completion import COMPLETION_OPTIONS, completion
 from tenkyo.lsp.definition import definition
 from tenkyo.lsp.drafts import Buffer
 from tenkyo.lsp.editor import Editor
+from tenkyo.lsp.find_source import Place, ask_and_cite, find_source
 from tenkyo.lsp.hover import hover
 from tenkyo.lsp.lines import inert
 from tenkyo.lsp.overview import overview
@@ -36,6 +39,7 @@ _COMMANDS: dict[str, Callable[[Session, Any], object]] = {
     "tenkyo.server.openSource": commands.open_source,
     "tenkyo.server.openOriginal": commands.open_original,
     "tenkyo.server.dismiss": commands.dismiss,
+    "tenkyo.server.findSource": ask_and_cite,
     "tenkyo.server.addLibrary": commands.add_library,
     "tenkyo.server.exportReport": reports.export_report,
     "tenkyo.server.compareFolder": reports.compare_folder,
@@ -111,27 +115,32 @@ def _answer_requests(editor: Editor, session: Session) -> None:
     editor.feature(types.TEXT_DOCUMENT_DEFINITION)(lambda params: definition(session, params))
     editor.feature(types.TEXT_DOCUMENT_CODE_ACTION)(lambda params: actions(session, params))
 
-    def slow(method: str, answer: Callable[[Any], object], options: object = None) -> None:
-        editor.feature(method, options)(editor.thread()(answer))
+    def slow(answer: Callable[[Any], object]) -> Callable[[Any], object]:
+        """Answer on another thread, and fail in words that are meant for the writer."""
 
-    slow("tenkyo/overview", lambda params: overview(session, params.uri))
-    slow(
-        "tenkyo/sideBySide",
-        lambda params: side_by_side(session, params.uri, getattr(params, "position", None)),
+        @editor.thread()
+        def guarded(argument: Any) -> object:
+            try:
+                return answer(argument)
+            except Exception as error:
+                message = inert(problem_message(faults.as_problem(error)))
+                raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed) from None
+
+        return guarded
+
+    editor.feature(types.TEXT_DOCUMENT_COMPLETION, COMPLETION_OPTIONS)(slow(partial(completion, session)))
+    editor.feature("tenkyo/overview")(slow(lambda params: overview(session, params.uri)))
+    editor.feature("tenkyo/findSource")(
+        slow(lambda params: find_source(session, Place(params.uri, params.position)))
+    )
+    editor.feature("tenkyo/sideBySide")(
+        slow(lambda params: side_by_side(session, params.uri, getattr(params, "position", None)))
     )
     for name, command in _COMMANDS.items():
-        editor.command(name)(editor.thread()(_guarded(session, command)))
+        editor.command(name)(slow(partial(_execute, session, command)))
 
 
-def _guarded(session: Session, command: Callable[[Session, Any], object]) -> Callable[[Any], object]:
-    """The command, given the argument that its signature names, and failing with a message for the writer."""
-
-    def guarded(argument: Any) -> object:
-        try:
-            kind = list(get_type_hints(command).values())[1]
-            return command(session, converters.get_converter().structure(argument, kind))
-        except Exception as error:
-            message = inert(problem_message(faults.as_problem(error)))
-            raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed) from None
-
-    return guarded
+def _execute(session: Session, command: Callable[[Session, Any], object], argument: object) -> object:
+    """Run a command on the kind of argument that its signature names."""
+    _, kind, _ = get_type_hints(command).values()
+    return command(session, converters.get_converter().structure(argument, kind))

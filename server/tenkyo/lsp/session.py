@@ -13,6 +13,7 @@ from tenkyo.engine import Draft, Memo
 from tenkyo.library.cache import cache_folder
 from tenkyo.library.integrity import Damaged
 from tenkyo.library.sources import Scope
+from tenkyo.library.store import index_folder
 from tenkyo.lsp import faults
 from tenkyo.lsp.checker import Checker
 from tenkyo.lsp.diagnostics import diagnostic
@@ -90,8 +91,8 @@ class Session:
                 self._checker.later(uri)
 
     def files_changed(self, paths: set[Path]) -> None:
-        for scope in self._indexer.shelves:
-            if not paths.isdisjoint((*scope.roots, *scope.linked)):
+        for scope in self._indexer.standings:
+            if not paths.isdisjoint((*scope.roots, *_single_files(scope))):
                 self._indexer.refresh(scope)
         with self._lock:
             for uri, tab in self._tabs.items():
@@ -100,8 +101,8 @@ class Session:
 
     def retry(self) -> None:
         """Open the failed libraries again. Not every cause, such as a full disk, can be watched."""
-        for scope, shelf in self._indexer.shelves.items():
-            if shelf.failure:
+        for scope, standing in self._indexer.standings.items():
+            if standing.failure:
                 self._indexer.refresh(scope)
 
     def stop(self) -> None:
@@ -194,12 +195,12 @@ class Session:
         draft = self._open_draft(tab, buffer)
         if not tab.edited and self._is_source(draft):
             return "source"
-        shelf = self._indexer.shelves[draft.scope]
-        if shelf.failure:
-            return shelf.failure
+        standing = self._indexer.standings[draft.scope]
+        if standing.failure:
+            return standing.failure
         last = self.checked(buffer.uri)
         # While another library opens, the marks go on following the text.
-        library = shelf.library or (last.library if last else None)
+        library = standing.library or (last.library if last else None)
         if library is None:
             self._send_status(tab)
             return None
@@ -233,7 +234,7 @@ class Session:
             self._indexer.keep(scopes)
             self._watcher.follow(
                 frozenset(root for scope in scopes for root in scope.roots),
-                frozenset().union(*(tab.files for tab in tabs), *(scope.linked for scope in scopes)),
+                frozenset().union(*(tab.files for tab in tabs), *map(_single_files, scopes)),
             )
 
     def _is_source(self, draft: Draft) -> bool:
@@ -241,7 +242,7 @@ class Session:
         if not (path := draft.path):
             return False
         if not draft.scope:
-            return any(_holds(scope, path) for scope in self._indexer.shelves)
+            return any(_holds(scope, path) for scope in self._indexer.standings)
         return _holds(draft.scope, path) and not _holds(draft.scope, draft.settings.root)
 
     def _announcing(self, tab: _Tab, checkpoint: Checkpoint) -> Checkpoint:
@@ -275,7 +276,7 @@ class Session:
     def _send_status(self, tab: _Tab, always: bool = False) -> None:
         with self._lock:
             uri = tab.buffer.uri
-            now = status(uri, tab.outcome, self._indexer.shelves.get(tab.scope), tab.checking)
+            now = status(uri, tab.outcome, self._indexer.standings.get(tab.scope), tab.checking)
             if self._tabs.get(uri) is tab and (always or now != tab.status):
                 tab.status = now
                 self.editor.protocol.notify("tenkyo/status", now)
@@ -305,6 +306,11 @@ class Session:
                 # A file with no library may turn out to be a source of this one.
                 if tab.scope == scope or not tab.scope:
                     self._checker.later(uri)
+
+
+def _single_files(scope: Scope) -> frozenset[Path]:
+    """What a library needs outside its folders. The index holds the texts of PDFs, and may be deleted."""
+    return scope.linked | {index_folder(scope)}
 
 
 def _holds(scope: Scope, path: Path) -> bool:

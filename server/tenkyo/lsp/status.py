@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 from tenkyo.lsp.drafts import Checked
-from tenkyo.lsp.indexer import Shelf
+from tenkyo.lsp.indexer import Standing
 from tenkyo.problems import Problem
 from tenkyo.wording import tr, tr_count
 from tenkyo.wording.messages import problem_message
@@ -27,24 +27,26 @@ class Status(TypedDict):
     findings: int
 
 
-def status(uri: str, outcome: Outcome, shelf: Shelf | None, checking: bool) -> Status:
+def status(uri: str, outcome: Outcome, standing: Standing | None, checking: bool) -> Status:
     found = outcome.report.findings if isinstance(outcome, Checked) else ()
     warnings = sum(finding.severity == "warning" for finding in found)
-    state, text, detail = _worded(outcome, shelf, checking, warnings)
+    state, text, detail = _worded(outcome, standing, checking, warnings)
     return Status(uri=uri, state=state, text=text, detail=detail, findings=warnings)
 
 
-def _worded(outcome: Outcome, shelf: Shelf | None, checking: bool, warnings: int) -> tuple[State, str, str]:
+def _worded(
+    outcome: Outcome, standing: Standing | None, checking: bool, warnings: int
+) -> tuple[State, str, str]:
     if outcome == "source":
         return (
             "source",
             tr("Source"),
             tr("This file is in the library, so it is not checked until you edit it."),
         )
-    if shelf and shelf.percent is not None:
-        text = tr("Indexing {percent}%", percent=shelf.percent)
+    if standing and standing.percent is not None:
+        text = tr("Indexing {percent}%", percent=standing.percent)
         return "indexing", text, tr("Reading the library. The draft is checked when that is done.")
-    outdated = shelf and isinstance(outcome, Checked) and outcome.library is not shelf.library
+    outdated = standing and isinstance(outcome, Checked) and outcome.library is not standing.library
     if outcome is None or checking or outdated:
         return "checking", tr("Checking"), tr("Checking the draft against the library.")
     if isinstance(outcome, Problem):
