@@ -63,7 +63,7 @@ def run(*command, cache=""):
 def warm_up(work):
     """Have the code compiled and read from disk before anything is timed."""
     examples = Path(__file__).resolve().parents[2] / "examples"
-    run(TENKYO, "check", examples, cache=work / "warm-up")
+    run(TENKYO, "index", *libraries(examples / "references"), cache=work / "warm-up")
 
 
 def median(runs):
