@@ -31,7 +31,7 @@ FOLDS = 5
 # Links are fitted on balanced classes. These move the bias to where passages' edges come out best.
 LINK_CAUTION = {"english": -0.75, "japanese": 0.25}
 # Moves each fitted bias so that zero is inside every false-alarm budget, with a margin for unseen text.
-PASSAGE_CAUTION = {"english": -2.0, "japanese": -0.4}
+PASSAGE_CAUTION = {"english": -1.25, "japanese": -0.6}
 # Sentences this near a planted passage are the ones that its edges must be told from.
 NEIGHBOURS = 3
 # Writers start from nothing, so each draft is also seen cut into drafts of so many paragraphs.

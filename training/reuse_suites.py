@@ -19,9 +19,8 @@ from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Refused
 from tenkyo.reuse.candidates import retrieve
-from tenkyo.reuse.finder import paragraphs, side_of
 from tenkyo.reuse.overlap import Profile, profile
-from tenkyo.reuse.side import Side, gathered
+from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
 from tenkyo.spans import Span
 
 # Enough honest English for a false-alarm rate of a few in a thousand.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import lru_cache
 from pathlib import Path
 
 from tenkyo.citations.attribution import attribute
@@ -12,16 +12,14 @@ from tenkyo.citations.shelf import open_shelf
 from tenkyo.findings import Citation, Finding, Match, Report
 from tenkyo.formats.document import Document
 from tenkyo.language.thesaurus import load_thesaurus
-from tenkyo.language.words import Word
 from tenkyo.library.exclusion import Exclusion, exclusion
-from tenkyo.library.passages import pieces
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.decision import THRESHOLDS
-from tenkyo.reuse.distance import distance
-from tenkyo.reuse.finder import ReuseMemo, Search, find_in_library, find_in_source, paragraphs, side_of
-from tenkyo.reuse.side import Side
+from tenkyo.reuse.distance import tallied_distance
+from tenkyo.reuse.finder import ReuseMemo, Search, find_in_library, find_in_source
+from tenkyo.reuse.whole import Whole
 from tenkyo.settings import Settings
 
 
@@ -92,16 +90,16 @@ def check(
 
 def compare(draft: Document, source: Document, source_path: Path, settings: Settings) -> Comparison:
     thesaurus = load_thesaurus(settings.synonyms)
-    ours, theirs = side_of(paragraphs(draft)), side_of(list(pieces(source)), source_path)
-    matches = find_in_source(draft, ours, theirs, source.pages, thesaurus, THRESHOLDS[settings.sensitivity])
+    ours, theirs = _whole(draft, Path(), thesaurus), _whole(source, source_path, thesaurus)
+    matches = find_in_source(ours, theirs, THRESHOLDS[settings.sensitivity])
     return Comparison(
-        distance(_words(ours), _words(theirs), thesaurus),
+        tallied_distance(ours.tally, theirs.tally, thesaurus),
         tuple(Finding(f"reuse/{match.closeness}", "warning", match.span, match) for match in matches),
     )
 
 
-def _words(side: Side) -> list[Word]:
-    return list(chain.from_iterable(sentence.words for sentence in side.sentences))
+# One draft is usually compared with several sources in a row.
+_whole = lru_cache(maxsize=8)(Whole)
 
 
 def _is_miscited(finding: Finding, citations: Iterable[Citation]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.language.words import Kind, Word
@@ -10,16 +11,29 @@ FARTHEST = 2.0
 _COUNTED = (Kind.NOUN, Kind.NAME, Kind.VERB)
 
 
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """What the distance needs of one text."""
+
+    counts: Counter[str]
+    compounds: dict[str, list[list[Word]]]
+
+
 def distance(a: Sequence[Word], b: Sequence[Word], thesaurus: Thesaurus | None) -> float:
     """From 0, for the same nouns and verbs or synonyms of them in the same proportions, to `FARTHEST`."""
     if thesaurus is None:
         return cluster_distance(frequencies(a), frequencies(b), {})
-    first, second = frequencies(a), frequencies(b)
-    compounds_a, compounds_b = _compounds(a, thesaurus), _compounds(b, thesaurus)
-    keys_a, keys_b = {*first, *compounds_a}, {*second, *compounds_b}
-    _join(first, compounds_a, keys_b - keys_a, thesaurus)
-    _join(second, compounds_b, keys_a - keys_b, thesaurus)
-    return cluster_distance(first, second, clusters(first + second, thesaurus.synonyms))
+    return tallied_distance(tally(a, thesaurus), tally(b, thesaurus), thesaurus)
+
+
+def tally(words: Sequence[Word], thesaurus: Thesaurus) -> Tally:
+    return Tally(frequencies(words), _compounds(words, thesaurus))
+
+
+def tallied_distance(a: Tally, b: Tally, thesaurus: Thesaurus) -> float:
+    first, second = _joined(a, b, thesaurus), _joined(b, a, thesaurus)
+    both = first | {key: count + first.get(key, 0) for key, count in second.items()}
+    return cluster_distance(first, second, clusters(both, thesaurus.synonyms))
 
 
 def frequencies(words: Iterable[Word]) -> Counter[str]:
@@ -60,21 +74,25 @@ def cluster_distance(a: Mapping[str, int], b: Mapping[str, int], cluster_of: Map
 
 
 def _compounds(words: Sequence[Word], thesaurus: Thesaurus) -> dict[str, list[list[Word]]]:
-    content = [word for word in words if word.term]
+    """The words that UniDic splits. English has spaces, and needs none of this."""
+    content = [word for word in words if word.pos and word.term]
     found: dict[str, list[list[Word]]] = {}
     for start, end, key in thesaurus.compounds([word.term for word in content]):
         found.setdefault(key, []).append(content[start:end])
     return found
 
 
-def _join(
-    counts: Counter[str], compounds: dict[str, list[list[Word]]], others: set[str], thesaurus: Thesaurus
-) -> None:
-    """Count 計算 and 機 as one word where the other text has コンピューター instead."""
-    for key, places in compounds.items():
+def _joined(ours: Tally, theirs: Tally, thesaurus: Thesaurus) -> dict[str, int]:
+    """Our counts, with 計算 and 機 as one word where the other text has コンピューター instead."""
+    if not ours.compounds:
+        return dict(ours.counts)
+    counts = ours.counts.copy()
+    others = {*theirs.counts, *theirs.compounds} - {*ours.counts, *ours.compounds}
+    for key, places in ours.compounds.items():
         if not others.isdisjoint(thesaurus.synonyms(key)):
             for parts in map(frequencies, places):
                 # Compounds overlap, and a word can be part of only one.
                 if parts and all(counts[term] >= count for term, count in parts.items()):
                     counts.subtract(parts)
                     counts[key] += 1
+    return dict(+counts)

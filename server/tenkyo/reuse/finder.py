@@ -1,13 +1,12 @@
 """Finding a draft's matches: in a library, or in one source."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tenkyo.findings import Match
 from tenkyo.formats.document import Block, Document
 from tenkyo.language.thesaurus import Thesaurus
-from tenkyo.library.passages import Passage, pieces
 from tenkyo.library.snapshot import Library
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.candidates import retrieve
@@ -15,8 +14,12 @@ from tenkyo.reuse.decision import decide
 from tenkyo.reuse.leads import Study, study
 from tenkyo.reuse.matches import Pages, Sketch, draw, moved, sketches
 from tenkyo.reuse.model import Model, load_model
-from tenkyo.reuse.overlap import profile
-from tenkyo.reuse.side import Side, gathered, whole
+from tenkyo.reuse.overlap import Profile, profile
+from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
+from tenkyo.reuse.whole import Whole
+
+# Two texts are aligned in one step while the product of their lengths is below this: 30,000 characters each.
+MOST_CELLS = 900_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +36,6 @@ class ReuseMemo:
     search: Search | None = None
     studies: dict[str, Study] = field(default_factory=dict)
     matches: dict[Sketch, Match] = field(default_factory=dict)
-
-
-def paragraphs(document: Document) -> list[Block]:
-    """What is checked. Headings are not: they are names, and texts on one subject share them."""
-    return [block for block in pieces(document) if block.kind != "heading"]
-
-
-def side_of(blocks: Sequence[Block], path: Path = Path()) -> Side:
-    return whole([Passage(path, block.start, block.masked) for block in blocks])
 
 
 def study_paragraph(block: Block, search: Search, model: Model) -> Study:
@@ -67,19 +61,21 @@ def find_in_library(
     return _matches(document, blocks, studies, threshold, lambda p: sources[p].pages, search.thesaurus, memo)
 
 
-def find_in_source(
-    document: Document,
-    draft: Side,
-    source: Side,
-    pages: tuple[int, ...],
-    thesaurus: Thesaurus,
-    threshold: float,
-) -> list[Match]:
-    """`draft` is the side of the document's paragraphs."""
-    studies = [study(profile(draft, thesaurus), source, load_model())]
+def find_in_source(draft: Whole, source: Whole, threshold: float) -> list[Match]:
+    studies = [study(part, other, load_model()) for part, other in _parts(draft, source)]
+    pages = source.document.pages
     return _matches(
-        document, paragraphs(document), studies, threshold, lambda _: pages, thesaurus, ReuseMemo()
+        draft.document, draft.blocks, studies, threshold, lambda _: pages, draft.thesaurus, ReuseMemo()
     )
+
+
+def _parts(draft: Whole, source: Whole) -> Iterator[tuple[Profile, Side | None]]:
+    if draft.size * source.size <= MOST_CELLS:
+        yield draft.profile, source.side
+        return
+    for block in draft.blocks:
+        part = profile(side_of([block]), draft.thesaurus)
+        yield part, source.shortlist(part)
 
 
 def _matches(

@@ -61,7 +61,7 @@ class Overlap:
     reworded: Floats
     """Source sentence by column: the weight of its best alternative, where it lacks the key itself."""
     nearby: Floats
-    """Source sentence by column: the weight of a term, exact or reworded, in it or in the sentences beside it."""
+    """Source sentence by column: a term's weight, exact or reworded, in it or in a sentence beside it."""
     sizes: Floats
     """The number of terms in each source sentence."""
 
@@ -91,10 +91,8 @@ def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | N
     novel[in_pairs], pair_count[in_pairs] = general[in_pairs] >= UNSEEN, 1
     kanji[in_kanji] = general[in_kanji]
 
-    held = np.unique(features.rows * len(keys) + columns)
-    totals = np.stack(
-        [np.bincount(held // len(keys), w[held % len(keys)], len(side.sentences)) for w in weights]
-    )
+    held_rows, held = np.divmod(np.unique(features.rows * len(keys) + columns), len(keys) or 1)
+    totals = np.array([np.bincount(held_rows, channel, len(side.sentences)) for channel in weights[:, held]])
 
     found = [_alternatives(thesaurus, word.term) for word in words.values()]
     alternatives, strengths, rarities = np.concatenate([_NONE, *found], axis=1)
@@ -104,7 +102,7 @@ def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | N
         side,
         keys,
         columns,
-        keys[held % len(keys)],
+        keys[held],
         weights,
         totals.astype(np.float32),
         alternatives.astype(np.uint32),

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 
+from tenkyo.formats.document import Block, Document
 from tenkyo.language.features import Features, keys_of
 from tenkyo.language.prose import Prose, Sentence, analyse
-from tenkyo.library.passages import Passage
+from tenkyo.library.passages import Passage, pieces
 from tenkyo.spans import Span
 
 # Passages this close in a file are read as running on: only line ends or a little markup lie between.
@@ -32,14 +34,20 @@ class Side:
         return self.proses[owner].locate(self.sentences[number].span).shifted(self.passages[owner].start)
 
 
-def whole(passages: Sequence[Passage]) -> Side:
-    """Passages in the order of their files."""
-    proses = [prose_of(passage.masked) for passage in passages]
+def paragraphs(document: Document) -> list[Block]:
+    """What is checked. Headings are not: they are names, and texts on one subject share them."""
+    return [block for block in pieces(document) if block.kind != "heading"]
+
+
+def side_of(blocks: Sequence[Block], path: Path = Path()) -> Side:
+    """Paragraphs of one file, in order."""
+    passages = [Passage(path, block.start, block.masked) for block in blocks]
+    proses = [prose_of(block.masked) for block in blocks]
     return _side(passages, proses, keys_of([sentence for prose in proses for sentence in prose.sentences]))
 
 
 def gathered(passages: Sequence[Passage]) -> Side:
-    """The same as `whole`, for passages that will be met again in other company."""
+    """Candidates, in the order of their files. They will be met again, so each is remembered."""
     proses, parts = zip(*(_analysed(passage.masked) for passage in passages), strict=True)
     firsts = np.cumsum([0, *(len(prose.sentences) for prose in proses[:-1])])
     features = Features(
