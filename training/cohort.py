@@ -24,9 +24,9 @@ from tenkyo.cohort import outliers
 from tenkyo.cohort.judging import judge
 from tenkyo.cohort.profiles import own_writing, profile_of, template_runs
 
-# The fitted limit stands this far above the highest honest pair of all but one in twenty classes.
+# The fitted limit stands this far above the highest honest pair of all but one in a hundred classes.
 MARGIN = 0.5
-TOLERATED = 0.05
+TOLERATED = 0.01
 AOZORA_WORKS = 700
 
 
@@ -214,9 +214,7 @@ def main() -> None:
         theme: fit([each for each in classes if each.of.theme != theme])
         for theme in {each.of.theme for each in classes}
     }
-    print(
-        "kind | classes | copies | found | innocent pairs | found, held out | classes with a false alarm, held out"
-    )
+    print("kind | classes | copies | found | innocent pairs | held out: found | classes with false alarms")
     for kind, group in groupby(classes, key=lambda each: each.of.kind):
         rows = [
             (

@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -12,7 +13,7 @@ Result = TypeVar("Result")
 
 # Each worker holds the dictionary and its own caches, about 150 MB.
 MOST_WORKERS = 8
-# Jobs are sent in batches, yet enough of them that the workers finish together and stop soon when told to.
+# Jobs are sent in batches, yet enough of them that the workers finish together.
 _BATCHES_PER_WORKER = 16
 _LARGEST_BATCH = 16
 
@@ -24,19 +25,57 @@ def workers_for(jobs: int, worthwhile: bool) -> int:
     return count if worthwhile and count > 1 else 0
 
 
-def run_jobs(work: Callable[[Job], Result], jobs: Sequence[Job], count: int) -> Iterator[Result]:
-    """`map`, in `count` other processes, or in this one when that is 0."""
+def run_jobs(
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    count: int,
+    crashed: Callable[[Job], Result] | None = None,
+) -> Iterator[Result]:
+    """`map`, in `count` other processes, or in this one when that is 0.
+
+    `crashed` gives the result of a job that kills its process. Without it, that ends all the work.
+    """
     if not count:
         yield from map(work, jobs)
         return
+    done = 0
+    batch = min(len(jobs) // (count * _BATCHES_PER_WORKER) + 1, _LARGEST_BATCH)
+    while done < len(jobs):
+        try:
+            for result in _in_pool(work, jobs[done:], count, batch):
+                done += 1
+                yield result
+        except BrokenProcessPool:
+            if not crashed:
+                raise
+            # Only with one job at a time is it known which was at fault.
+            if count == batch == 1:
+                yield crashed(jobs[done])
+                done += 1
+            count = batch = 1
+
+
+def _in_pool(work: Callable[[Job], Result], jobs: Sequence[Job], count: int, batch: int) -> Iterator[Result]:
     # The workers already use every core, so their matrix products must not.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent)
-    try:
-        batch = min(len(jobs) // (count * _BATCHES_PER_WORKER) + 1, _LARGEST_BATCH)
-        yield from pool.map(work, jobs, chunksize=batch)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(
+        count, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent
+    ) as pool:
+        batches = [pool.submit(_run_batch, work, jobs[at : at + batch]) for at in range(0, len(jobs), batch)]
+        workers = set(multiprocessing.active_children()) - others
+        try:
+            for results in batches:
+                yield from results.result()
+        except BaseException:
+            # Otherwise Ctrl-C would wait for the work in hand.
+            for worker in workers:
+                worker.terminate()
+            raise
+
+
+def _run_batch(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    return [work(job) for job in jobs]
 
 
 def _leave_interrupts_to_parent() -> None:

@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 from tenkyo.cohort import examination
 
-PROMPT = "課題三。地域の公共施設を一つ選び、利用者の立場から長所と短所を論じなさい。提出期限は六月十日の正午とし、字数は四百字程度とする。引用には必ず出典を明記すること。"
+PROMPT = (
+    "課題三。"
+    "地域の公共施設を一つ選び、利用者の立場から長所と短所を論じなさい。"
+    "提出期限は六月十日の正午とし、字数は四百字程度とする。"
+    "引用には必ず出典を明記すること。"
+)
 
 
 def cohort(tenkyo, *words):

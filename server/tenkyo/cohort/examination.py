@@ -12,7 +12,7 @@ from tenkyo.cohort import evidence, outliers
 from tenkyo.cohort.judging import Judged, judge
 from tenkyo.cohort.profiles import Profile, own_writing, profile_of, template_runs
 from tenkyo.cohort.results import Cohort, Pair, Stage
-from tenkyo.cohort.submissions import Submission, entries, read_submission
+from tenkyo.cohort.submissions import Submission, crashed, entries, read_submission
 from tenkyo.engine import open_draft
 from tenkyo.findings import Report
 from tenkyo.formats.document import Document
@@ -142,8 +142,10 @@ def _read(folder: Path, course: Course, watch: _Watch, skipped: list[Problem]) -
         raise Refused(problem(folder, "holds more than {limit} submissions", limit=MOST_SUBMISSIONS))
     slow = sum(path.is_dir() or formats.is_extracted(path) for path in paths)
     workers = workers_for(len(paths), slow > WORTH_WORKERS_EXTRACTED or len(paths) > WORTH_WORKERS_FILES)
+    # Extraction runs native code on whatever a file holds, so it never happens in this process.
+    readings = run_jobs(read_submission, paths, max(workers, min(slow, 1)), crashed)
     submissions: list[Submission] = []
-    for submission, problems in watch.over("reading", run_jobs(read_submission, paths, workers), len(paths)):
+    for submission, problems in watch.over("reading", readings, len(paths)):
         submissions += filter(None, [submission])
         skipped += [each for each in problems if each.path != course.output]
         if submission and course.output in submission.documents:

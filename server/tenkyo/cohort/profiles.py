@@ -13,7 +13,7 @@ from tenkyo.language.features import KANJI, PAIR, TERM, keys_of
 from tenkyo.language.prose import Placed, Sentence, analyse
 from tenkyo.language.words import Kind, Word, term_key
 from tenkyo.reuse.distance import frequencies
-from tenkyo.reuse.finder import paragraphs
+from tenkyo.reuse.side import paragraphs
 from tenkyo.spans import Span
 
 PHRASE = max(TERM, PAIR, KANJI) + 1

@@ -49,6 +49,11 @@ def read_submission(path: Path) -> tuple[Submission | None, list[Problem]]:
         except Refused as refusal:
             problems.append(refusal.problem)
             continue
+        except Exception as error:
+            # One student's file must not cost the whole class.
+            kind = type(error).__name__
+            problems.append(problem(file, "could not be read, through a fault in Tenkyo ({kind})", kind=kind))
+            continue
         problems += document.unread
         if document.blocks:
             documents[file] = document
@@ -57,6 +62,11 @@ def read_submission(path: Path) -> tuple[Submission | None, list[Problem]]:
     if not documents and not problems:
         problems.append(problem(path, "has no prose to check"))
     return Submission(path, documents) if documents else None, problems
+
+
+def crashed(path: Path) -> tuple[Submission | None, list[Problem]]:
+    """What stands for `read_submission`'s result when it kills its process."""
+    return None, [problem(path, "crashed the program that reads it, and may be damaged")]
 
 
 def _read(file: Path, submission: Path) -> Document:
