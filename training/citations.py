@@ -27,20 +27,26 @@ FLAGGED = ("unsupported", "wrong-source", "contradicted", "misquoted")
 
 INPUTS = {
     "ja": {
-        "ranking": "local_bm25 pairs kanji terms sentence near_marker closing apparatus centrality tree",
+        "ranking": "local_bm25 pairs kanji trigrams terms sentence near_marker closing results apparatus tree",
         "fit": "sentence source density pairs usual_pairs lacking_kanji title size",
         "elsewhere": "sentence fit mention lead",
-        "absent": "passage source near_marker lacking lacking_kanji title mention",
+        "absent": "passage source near_marker lacking lacking_kanji mention",
+        "backed": "sentence passage pairs",
     },
     "en": {
-        "ranking": "bm25 pairs terms sentence near_marker neighbours length place closing own_work apparatus centrality",
+        "ranking": "bm25 pairs terms sentence near_marker neighbours length place closing own_work results "
+        "apparatus centrality",
         "fit": "sentence source near_marker density pairs usual_pairs title size",
         "elsewhere": "sentence fit mention lead",
         "absent": "sentence source near_marker density lacking mention",
+        "backed": "sentence passage pairs",
     },
 }
 # The log odds from which a citation is flagged. They keep false alarms within the budget.
-THRESHOLDS = {"ja": {"elsewhere": 1.5, "absent": 1.0}, "en": {"elsewhere": 4.0, "absent": -1.0}}
+THRESHOLDS = {
+    "ja": {"elsewhere": 1.2, "absent": 1.1, "backed": 1.0},
+    "en": {"elsewhere": 3.5, "absent": -1.7, "backed": 1.0},
+}
 
 
 @dataclass(frozen=True)
@@ -127,7 +133,7 @@ def fit_ranking(rows, names):
     choices = [
         (table(row, names), row.votes > 0) for row in rows if row.votes is not None and row.votes.any()
     ]
-    return fit_choice(choices, names, 0.7)
+    return fit_choice(choices, names, 0.5)
 
 
 def fit_mention(rows):
@@ -172,6 +178,10 @@ def fit(rows, language, mention):
             for row in group
         ]
         models[model] = fit_odds(examples, names[model], 9, THRESHOLDS[language][model])
+    examples = [
+        (row.backing, row.case.right == row.case.source) for row in rows if row.case.group != "mention"
+    ]
+    models["backed"] = fit_odds(examples, names["backed"], 9, THRESHOLDS[language]["backed"])
     return models
 
 
@@ -225,7 +235,7 @@ def train(rows):
     answers = []
     for held in (*range(FOLDS), None):
         kept = {language: [row for row in own if row.case.fold != held] for language, own in rows.items()}
-        # Only Japanese mentions are labelled. The English cues are their counterparts, and share their weights.
+        # Only Japanese mentions are labelled. The English cues share the weights of their counterparts.
         mention = fit_mention(kept["ja"])
         models = {language: fit(kept[language], language, mention) for language in rows}
         answers += [

@@ -1,5 +1,6 @@
 """Checking one claim against the source that it cites."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,7 +18,10 @@ from tenkyo.citations.shelf import Shelf
 from tenkyo.citations.source_text import Overlap, SourceText, find_overlap
 from tenkyo.citations.verdicts import Evidence, decide
 from tenkyo.findings import Conflict, Excerpt, Verdict
+from tenkyo.formats.decoding import read_text
+from tenkyo.language.folding import fold
 from tenkyo.library.snapshot import Library
+from tenkyo.problems import Refused
 
 PASSAGES = 5
 # The sources that are read in search of a better one. A third is seldom the right one.
@@ -42,6 +46,9 @@ def assess(claim: Claim, source: Path, beside: frozenset[Path], shelf: Shelf) ->
     overlap = find_overlap(query, shelf.library, source)
     if not overlap:
         return Assessment("mention" if len(query.terms) < FEWEST_TERMS else "unclear")
+    if query.language != overlap.text.language:
+        translated = build_query(claim, shelf.library, shelf.thesaurus, translated=True)
+        overlap = find_overlap(translated, shelf.library, source) or overlap
     ranked = rank(overlap, shelf.thesaurus, PASSAGES)
     found, sentence = _quoted(overlap) or _reported(overlap, beside | {source}, shelf)
     if sentence is not None:
@@ -109,6 +116,22 @@ def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
         rival = rivals()[decision.rival]
         better = excerpt(rival.text, rank(rival, shelf.thesaurus, 1)[0], shelf.library)
         return Assessment(decision.verdict, better=better), None
-    if decision.dispute and decision.verdict == "contradicted":
-        return Assessment(decision.verdict, conflict=decision.dispute.conflict), decision.dispute.sentence
+    if decision.dispute and (conflict := decision.dispute.conflict):
+        if conflict.kind == "figure" and _is_tabulated(conflict.draft_wording, overlap.text, shelf.library):
+            return Assessment("unclear"), None
+        return Assessment(decision.verdict, conflict=conflict), decision.dispute.sentence
     return Assessment(decision.verdict), None
+
+
+def _is_tabulated(figure: str, text: SourceText, library: Library) -> bool:
+    """Whether the source has the figure outside its sentences, as in a table. Two digits may be chance."""
+    number = re.search(r"\d[\d.,]+\d", fold(figure))
+    if not number:
+        return False
+    pattern = re.compile(rf"(?<![\d.]){re.escape(number[0])}(?!\d)")
+    try:
+        whole = read_text(library.text_file(text.path))
+    except Refused:
+        return False
+    stated = sum(len(pattern.findall(each.text)) for each in text.sentences if each.text[-1] in ".。")
+    return len(pattern.findall(whole)) > stated

@@ -22,7 +22,7 @@ _SEARCHED_TERMS = 24
 
 
 def backing_inputs(overlap: Overlap, shelf: Shelf) -> dict[str, float]:
-    """Shares of the claim's weight that the source holds, and the weight that it lacks. All are near 0 to 1."""
+    """Shares of the claim's weight that the source holds, and the weight that it lacks."""
     query, text = overlap.query, overlap.text
     terms, pairs, kanji = (query.weights * (query.kinds == kind) for kind in (TERM, PAIR, KANJI))
     soft = overlap.by_passage(overlap.soft)

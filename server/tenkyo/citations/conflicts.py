@@ -31,36 +31,28 @@ LEAST_SURENESS = 0.3
 # They are set to keep to the false-alarm budget; docs/citation-checking.md has the figures.
 _NEEDED = {
     "ja": {"figure": (0.35, 0.15), "other": (0.43, 0.12)},
-    "en": {"figure": (0.5, 0.2), "other": (0.6, 0.2)},
+    "en": {"figure": (0.4, 0.25), "other": (0.45, 0.35)},
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Dispute:
-    conflict: Conflict
-    """Its span counts in the claim."""
-    sentence: int
-    against: float
-    """How surely that sentence speaks of the same thing as the claim, from 0 to 1."""
-    favour: float
-    """The same, for the best sentence that agrees with the claim."""
-    needed: tuple[float, float]
+    """A spot of the claim that the source does not clearly agree with."""
 
-    @property
-    def sure(self) -> bool:
-        """A dispute that is not sure only keeps the claim from being called supported."""
-        return self.against >= max(self.needed[0], self.favour + self.needed[1])
+    conflict: Conflict | None = None
+    """Its span counts in the claim. None when the source is silent on a figure, a denial or a comparison."""
+    sentence: int | None = None
+    lead: float = 0.0
+    """How much more surely that sentence speaks of the same thing than any that agrees with the claim."""
+    sure: bool = False
+    """A dispute that is not sure only keeps the claim from being called supported."""
 
 
 def strongest_dispute(overlap: Overlap, thesaurus: Thesaurus) -> Dispute | None:
-    weighty = (
-        each for each in disputes(overlap, thesaurus) if each.against > max(each.favour, LEAST_SURENESS)
-    )
-    return max(weighty, key=lambda each: (each.sure, each.against - each.favour), default=None)
+    return max(_disputes(overlap, thesaurus), key=lambda each: (each.sure, each.lead), default=None)
 
 
-def disputes(overlap: Overlap, thesaurus: Thesaurus) -> Iterator[Dispute]:
-    """Each spot of the claim that some sentence of the source disagrees with, however weakly."""
+def _disputes(overlap: Overlap, thesaurus: Thesaurus) -> Iterator[Dispute]:
     query, text = overlap.query, overlap.text
     focus = overlap.focus / overlap.focus.sum()
     shares = (2 * overlap.soft @ focus + (overlap.by_passage(overlap.soft) @ focus)[text.owners]) / 3
@@ -124,7 +116,7 @@ class _Hearing:
         for stance in stances(self.claim):
             if stance.asserted and stance.term in self.weights and stance.term not in compared:
                 found = (self._on_stance(stance, number, other) for number, other in theirs)
-                yield from self._dispute(stance.span, list(filter(None, found)))
+                yield from self._dispute(stance.span, list(filter(None, found)), stance.denied)
 
     def _on_stance(self, ours: Stance, number: int, theirs: Stance) -> _Witness | None:
         antonym = theirs.term in self.thesaurus.antonyms(ours.term)
@@ -169,15 +161,19 @@ class _Hearing:
         )
         return _Witness((source.share + setting) / 2, number, theirs, kind)
 
-    def _dispute(self, ours: Span, witnesses: Sequence[_Witness]) -> Iterator[Dispute]:
+    def _dispute(self, ours: Span, witnesses: Sequence[_Witness], pointed: bool = True) -> Iterator[Dispute]:
+        """A `pointed` spot needs a witness in its favour."""
+        favour = max((each.sureness for each in witnesses if not each.kind), default=0.0)
         against = max((each for each in witnesses if each.kind), key=lambda each: each.sureness, default=None)
-        if against and against.kind:
+        if against and against.kind and against.sureness > max(favour, LEAST_SURENESS):
             wordings = self.claim.wording(ours), self.sources[against.sentence].wording(against.span)
             conflict = Conflict(against.kind, self.claim.prose.locate(ours), *wordings)
-            favour = max((each.sureness for each in witnesses if not each.kind), default=0.0)
             language = "ja" if self.claim.sentence.japanese else "en"
-            needed = _NEEDED[language]["figure" if against.kind == "figure" else "other"]
-            yield Dispute(conflict, against.sentence, against.sureness, favour, needed)
+            sureness, lead = _NEEDED[language]["figure" if against.kind == "figure" else "other"]
+            sure = against.sureness >= max(sureness, favour + lead)
+            yield Dispute(conflict, against.sentence, against.sureness - favour, sure)
+        elif pointed and not favour:
+            yield Dispute()
 
 
 def _derived(ours: Figure, theirs: Figure, beside: Sequence[Figure]) -> bool:
@@ -189,4 +185,4 @@ def _derived(ours: Figure, theirs: Figure, beside: Sequence[Figure]) -> bool:
     values += [
         value - theirs.value if theirs.unit == "%" else 100 * theirs.value / value for value in greater
     ]
-    return any(map(ours.admits, values))
+    return any(abs(value - ours.value) <= ours.value - ours.low for value in values)

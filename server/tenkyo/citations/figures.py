@@ -12,15 +12,15 @@ _SMALL = {"十": 10, "百": 100, "千": 1000}
 _LARGE = {"万": 1e4, "億": 1e8, "兆": 1e12, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _WORDS = dict(
     zip(
-        """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-        eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split(),  # noqa: SIM905
+        """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+        seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split(),  # noqa: SIM905
         [*range(2, 20), *range(20, 100, 10)],
         strict=True,
     )
 )
 _DIGITS = r"\d{1,15}(?:, ?\d{3}(?!\d)){0,4}(?:[.·]\d{1,15})?"
 _PART = re.compile(rf"{_DIGITS}|[{_KANJI_DIGITS}]+(?:・[{_KANJI_DIGITS}]+)?|[十百千万億兆]|[a-z]+")
-_PERCENT = r"%|パーセント|per ?cent\b"
+_PERCENT = r"%|パーセント|per\ ?cent\b"
 _KANJI_UNITS = "割|倍|人|名|件|個|回|語|文|例|冊|種類|歳|円|度|年|日|時間|か月|ヶ月|地点|校|社|台|本|枚|匹|頭"
 _FIGURE = re.compile(
     rf"""(?<![A-Za-z\d.#_/^第表図式章節数何{_KANJI_DIGITS}十百千])(?<![A-Za-z]-)
@@ -63,6 +63,7 @@ _AT_MOST = (
 # "About 40" stands for 36 to 44, and "over 40" for up to 60.
 _ROUGHLY = 0.1
 _BEYOND = 1.5
+_FURTHEST = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,11 @@ def agree(a: Figure, b: Figure) -> bool:
 
 def comparable(a: Figure, b: Figure) -> bool:
     """Whether they measure the same kind of thing. Whole numbers without a unit could count anything."""
-    return a.unit == b.unit and bool(a.unit or not (a.whole or b.whole))
+    if a.unit == "%" or a.unit != b.unit:
+        return a.unit == b.unit
+    # "One" is mostly an article, and a misreported count is seldom out by more than a digit or two.
+    low, high = sorted((a.value, b.value))
+    return bool(a.unit or not (a.whole or b.whole)) and 1 not in (low, high) and high <= low * _FURTHEST
 
 
 def find_figures(text: str, within: Span) -> Iterator[Figure]:

@@ -38,9 +38,10 @@ _DENIALS = ("ない", "無い", "ず", "ぬ")
 _DENYING_PREFIXES = ("不", "非", "未", "無")
 # Negative in form only, or leaving the matter open.
 _NO_STANCE = re.compile("なけれ|なくて[はも]|ねば|ざるを|だけで|のみ|ばかり|かも|ないか|かどうか|とは$")
-_IDIOMS = ("過ぎる", "限る", "関わる", "拘わる", "知れる", "問う", "違い", "他")
-_CONDITION = re.compile("ば|たら|ほど|ように|ために|(?:もの|物)")
+_IDIOMS = ("過ぎる", "限る", "関わる", "拘わる", "知れる", "問う", "違い", "他", "来る", "行く")
+_CONDITION = re.compile("ば|たら|たり|ほど|ように|ために|ことに|ことで|もの")
 _ENGLISH_DENIAL = re.compile(r"not?|never|cannot|neither|nor|without|none|unable|fail(?:s|ed)?|.*n't")
+_DENIED_WORDS = 3
 _ENGLISH_OPENERS = ("if", "whether", "unless", "who", "without")
 
 
@@ -67,7 +68,9 @@ def _japanese_stances(statement: Statement) -> Iterator[Stance]:
         prefixed = number > 0 and words[number - 1].surface in _DENYING_PREFIXES
         only = bool(denials) and any(other.lemma == "しか" for other in words[max(number - 4, 0) : end])
         modifies = end == following < len(words) and (
-            words[end - 1].form.startswith("連体") or words[end].pos.startswith("接尾辞")
+            words[end - 1].form.startswith("連体")
+            or words[end].pos.startswith("接尾辞")
+            or words[end].term in _IDIOMS
         )
         yield Stance(
             word.term,
@@ -79,17 +82,22 @@ def _japanese_stances(statement: Statement) -> Iterator[Stance]:
 
 def _english_stances(statement: Statement) -> Iterator[Stance]:
     words, spans = statement.sentence.words, statement.spans
-    denial, asserted = None, True
+    denial, asserted, reached = None, True, 0
     for number, word in enumerate(words):
         asserted = word.surface in ",;" or (asserted and word.lemma not in _ENGLISH_OPENERS)
         if _ENGLISH_DENIAL.fullmatch(word.lemma):
-            denial = number
+            denial, reached = number, 0
         elif word.kind is Kind.SYMBOL or word.lemma in ("only", "but"):
             denial = None
         elif word.term and word.kind is not Kind.NUMBER and not word.lemma.endswith(("ly", "significant")):
             start = spans[number if denial is None else denial].start
-            yield Stance(word.term, Span(start, spans[number].end), denial is not None, asserted)
-            denial = None
+            yield Stance(
+                word.term, Span(start, spans[number].end), denial is not None, asserted and not reached
+            )
+            # "No detectable weight loss": the later words are denied less surely than the first.
+            reached += denial is not None
+        if denial is None or reached > _DENIED_WORDS:
+            denial, reached = None, 0
 
 
 _COMPARES = re.compile("より|比べ|比較|方が|ほうが|[上下]回|凌")

@@ -27,18 +27,22 @@ _REPORTING = frozenset(
         本稿、既存、従来、参照、著者、解説、彼ら、行う、言及、紹介。"""
     )
     + terms(
-        """et al study paper work author report show shown find found demonstrate suggest according previous
-        previously recent recently example see note argue claim conclude reveal indicate describe colleagues"""
+        """et al study paper work author report show shown find found demonstrate suggest according
+        previous previously recent recently example see note argue claim conclude reveal indicate describe
+        colleagues"""
     )
 )
 # Authors (深谷ら, Smith et al.), and the English that a Japanese sentence gives in brackets after a term.
 _ASIDES = re.compile(
-    r"(?:(?:[一-鿿々]{1,3}[・,])*[一-鿿々]{1,3}(?<![自彼我])|[A-Za-z-]+ ?)ら(?:[はがのも ,(]|によ|と[^ぁ-ん]|$)"
+    r"(?:(?:[一-鿿々]{1,3}[・,])*[一-鿿々]{1,3}(?<![自彼我])|[A-Za-z-]+ ?)ら"
+    r"(?:[はがのも ,(]|によ|と[^ぁ-ん]|$)"
     r"|\b[A-Z][\w-]+ (?:et al|and colleagues)|(?<=[ァ-ヺー一-鿿]) ?\([A-Za-z]+ [A-Za-z][^()]*\)"
 )
 _TWO_AUTHORS = re.compile(r"\b[A-Z][\w-]+ (?:and|&) [A-Z][\w-]+[ ,(]*$")
 # More would add only weak relatives, at a cost for each.
 _RELATIVES = 24
+# A long sentence cites a work for the few words beside the marker.
+_DECAY = 0.85
 
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 # A Japanese paper has English abstracts and examples, and an English one may have Japanese examples.
@@ -56,7 +60,7 @@ class Query:
     """Where the marker stands in `prose.text`."""
     language: Language
     terms: dict[str, float]
-    """The weight of each distinct term, without authors and reporting words. They are the first of `keys`, in this order."""
+    """The weight of each distinct term but authors and reporting words. `keys` begins with them."""
     keys: Keys
     kinds: NDArray[np.intp]
     weights: Floats
@@ -66,6 +70,8 @@ class Query:
     """For each term, from 1 beside the marker down towards 0."""
     relatives: tuple[Keys, NDArray[np.intp], Floats]
     """The keys that can stand for a term, which term each stands for, and how well."""
+    translated: bool
+    """Whether the relatives are the terms' translations, for a source in the other language."""
 
 
 def language_of(sentences: Sequence[Sentence]) -> Language:
@@ -81,7 +87,7 @@ def language_of(sentences: Sequence[Sentence]) -> Language:
     return "en" if short or english > len(words) * _ENGLISH_SHARE else "other"
 
 
-def build_query(claim: Claim, library: Library, thesaurus: Thesaurus) -> Query:
+def build_query(claim: Claim, library: Library, thesaurus: Thesaurus, translated: bool = False) -> Query:
     prose = analyse(claim.masked)
     anchor = len(fold(claim.masked[: claim.anchor]))
     asides = [*_ASIDES.finditer(prose.text), *_TWO_AUTHORS.finditer(prose.text, max(anchor - 60, 0), anchor)]
@@ -98,12 +104,12 @@ def build_query(claim: Claim, library: Library, thesaurus: Thesaurus) -> Query:
     before = sum(span.start < anchor for _, span in content)
     nearness = dict.fromkeys(weights, 0.0)
     for number, (term, _) in enumerate(content):
-        nearness[term] = max(nearness[term], 0.85 ** abs(number + 0.5 - before))
+        nearness[term] = max(nearness[term], _DECAY ** abs(number + 0.5 - before))
     kept = "".join(word.surface for word in words if word.term)
     features = keys_of([Sentence(Span(0, 0), kept, words)])
     pairs, kanji = (np.unique(features.keys[features.kinds == kind]) for kind in (PAIR, KANJI))
     others = np.concatenate([pairs, kanji])
-    relatives = list(_relatives([term for term, _ in content], list(weights), thesaurus))
+    relatives = list(_relatives([term for term, _ in content], list(weights), thesaurus, translated))
     return Query(
         claim,
         prose,
@@ -120,15 +126,21 @@ def build_query(claim: Claim, library: Library, thesaurus: Thesaurus) -> Query:
             np.array([column for _, column, _ in relatives], np.intp),
             np.array([strength for _, _, strength in relatives], np.float32),
         ),
+        translated,
     )
 
 
-def _relatives(run: list[str], distinct: list[str], thesaurus: Thesaurus) -> Iterator[tuple[int, int, float]]:
+def _relatives(
+    run: list[str], distinct: list[str], thesaurus: Thesaurus, translated: bool
+) -> Iterator[tuple[int, int, float]]:
     columns = {term: column for column, term in enumerate(distinct)}
     entries = [(term, [term]) for term in distinct]
     entries += [(key, run[start:end]) for start, end, key in thesaurus.compounds(run)]
     for key, parts in entries:
-        for relative, strength in list(thesaurus.related(key).items())[:_RELATIVES]:
+        found = (
+            dict.fromkeys(sorted(thesaurus.translations(key)), 1.0) if translated else thesaurus.related(key)
+        )
+        for relative, strength in list(found.items())[:_RELATIVES]:
             # A term of the claim can't stand for another of its terms too.
             if relative not in columns:
                 yield from ((_key(relative), columns[part], strength) for part in parts)

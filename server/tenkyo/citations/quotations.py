@@ -9,6 +9,7 @@ from itertools import accumulate
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from tenkyo.citations.query import language_of
 from tenkyo.citations.source_text import SourceText
 from tenkyo.findings import Conflict
 from tenkyo.language.folding import readable
@@ -18,22 +19,20 @@ from tenkyo.spans import Span
 
 # What the quoter leaves out or puts in: …, (中略), [sic], 〔引用者注〕, and formulas, which are not compared.
 _LIBERTY = re.compile(
-    r"\[[^\]]*\]|〔[^〕]*〕|\([^()]*(?:略|ママ|sic|引用者|筆者|強調|傍点|下線|emphasis)[^()]*\)|中略|(?:\. ?){2,}|・{2,}|[⋯\ufffc]"
+    r"\[[^\]]*\]|〔[^〕]*〕|\([^()]*(?:略|ママ|sic|引用者|筆者|強調|傍点|下線|emphasis)[^()]*\)"
+    r"|中略|(?:\. ?){2,}|・{2,}|[⋯\ufffc]"
 )
-# After these, the quoted words are a name or an example.
+# After or before these, the quoted words are a name or an example.
 _NOT_QUOTED = re.compile(
-    r"\W*(?:のよう|など|等|とい[うっ](?!\W|と)|と[呼名題称]|や|を|が|は|の[^ぁ-ん]|と[「『]|[「『])"
+    r"\W*(?:のよう|など|等|とい[うっ](?!\W|と)|と[呼名題称]|[やをがは]|の[^ぁ-ん]|と?[「『])"
 )
-_NAMED = re.compile(
-    r"(?:例えば|たとえば|\b(?:such as|e\.g\.|like|called|termed|titled|entitled|example))\W*$"
-)
-# After or before these, they are given as the source's very words.
-_SAID = re.compile(
-    r"\W*と[,、]?(?:述べ|書[いか]|記[しさ]|指摘|主張|論じ|言[うっ]|語[っる]|明言|結論|あ[るり])"
-)
-_SAYS = re.compile(
-    r"\b(?:wr[io]tes?|states?|stated|says?|said|put it|puts it|argue[sd]?|notes?|noted)(?: that)?\W*$"
-)
+_NAMED = re.compile(r"(?:例えば|たとえば|\b(?:such as|e\.g\.|like|called|termed|(?:en)?titled|example))\W*$")
+# With these, they are given as the source's very words. A quotation block needs one too: many hold examples.
+_SAYING = "述べ|書[いか]|記[しさ]|指摘|主張|論じ|語[っる]|明言|結論"
+_WRITES = r"\b(?:wr[io]tes?|state[sd]|says?|said|puts? it|argue[sd]?|note[sd])\b"
+_SAID = re.compile(rf"\W*と[,、，]?(?:{_SAYING}|言[うっ]|あ[るり])")
+_SAYS = re.compile(rf"{_WRITES}(?: that)?\W*$")
+_INTRODUCES = re.compile(f"{_SAYING}|引用|{_WRITES}")
 # Fewer words than these are a term.
 _FEWEST_WORDS = 6
 # Two sentences on one subject share about half of their characters, and a misquotation nearly all.
@@ -63,10 +62,13 @@ def compare_quotation(masked: str, claim: str, text: SourceText) -> Quoted | Non
     prose = analyse(masked)
     before, inside, after = claim.partition(masked)
     inline = bool(inside) and bool(before or after)
-    said = not inline or bool(_SAID.match(readable(after)) or _SAYS.search(readable(before)))
+    before, after = readable(before), readable(after)
+    said = bool(
+        (_SAID.match(after) or _SAYS.search(before)) if inline else not inside and _INTRODUCES.search(before)
+    )
     if not _is_a_clause([word for sentence in prose.sentences for word in sentence.words], said):
         return None
-    if not said and (_NOT_QUOTED.match(readable(after)) or _NAMED.search(readable(before))):
+    if inline and not said and (_NOT_QUOTED.match(after) or _NAMED.search(before)):
         return None
     source = [
         token
@@ -78,8 +80,10 @@ def compare_quotation(masked: str, claim: str, text: SourceText) -> Quoted | Non
         return differing
     if all(found):
         return found[0] if found else None
-    whole = Span(0, len(masked.rstrip()))
-    return Quoted(None, Conflict("quotation", whole, readable(masked), "")) if said else None
+    # The writer may have translated it.
+    if not said or not language_of(prose.sentences) == text.language != "other":
+        return None
+    return Quoted(None, Conflict("quotation", Span(0, len(masked.rstrip())), readable(masked), ""))
 
 
 def _is_a_clause(words: list[Word], said: bool) -> bool:

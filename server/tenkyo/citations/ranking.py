@@ -6,7 +6,7 @@ import numpy as np
 
 from tenkyo.citations import kernel
 from tenkyo.citations.models import load_models
-from tenkyo.citations.source_text import Overlap
+from tenkyo.citations.source_text import RESULT, Overlap
 from tenkyo.language.background import Floats
 from tenkyo.language.features import KANJI, PAIR, TERM
 from tenkyo.language.thesaurus import Thesaurus
@@ -15,7 +15,7 @@ from tenkyo.language.thesaurus import Thesaurus
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 # Only the sentences that share most with the claim are parsed. Twice as many rank no better.
-PARSED_SENTENCES = 6
+PARSED_SENTENCES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,8 @@ def passage_inputs(overlap: Overlap, thesaurus: Thesaurus) -> dict[str, Floats]:
         "place": _scaled(place),
         "closing": np.exp((place - place[-1]) / 3),
         "own_work": overlap.by_passage(text.own_work),
+        "results": overlap.by_passage(text.results) * bool(RESULT.search(query.prose.text)),
+        "trigrams": _scaled(_trigram_scores(overlap)),
         "apparatus": overlap.by_passage(text.apparatus),
         "centrality": _scaled(text.centrality),
         "tree": _tree_scores(overlap, shared, thesaurus),
@@ -75,6 +77,16 @@ def _scaled(values: Floats) -> Floats:
 
 def _sentence_scores(overlap: Overlap) -> Floats:
     return overlap.soft @ overlap.focus
+
+
+def _trigram_scores(overlap: Overlap) -> Floats:
+    """Shared runs of three characters, which see the particles and spellings that terms leave out."""
+    claim, passages = overlap.query.prose.text, [prose.text for prose in overlap.text.prose]
+    trigrams = (
+        {claim[at : at + 3] for at in range(len(claim) - 2)} if overlap.query.language == "ja" else set()
+    )
+    counts = [sum(map(passage.__contains__, trigrams)) / (len(passage) + 20) ** 0.5 for passage in passages]
+    return np.array(counts, np.float32)
 
 
 def _tree_scores(overlap: Overlap, shared: Floats, thesaurus: Thesaurus) -> Floats:

@@ -23,7 +23,11 @@ LONGEST_READ_WHOLE = 600
 PASSAGES_OF_A_BOOK = 24
 
 _OWN_WORK = re.compile(
-    r"本(?:論文|稿|研究|手法|章|書)|我々|われわれ|提案(?:し|する)|\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|article|study|work))\b"
+    r"本(?:論文|稿|研究|手法|章|書)|我々|われわれ|提案(?:し|する)"
+    r"|\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|article|study|work))\b"
+)
+RESULT = re.compile(
+    "結果|確認|示[しさ]|[分わ]か[っる]|有効|できた|得られ|報告|\\b(?:result|show|found|achiev|improv)"
 )
 _APPARATUS = re.compile(r"[表図式] ?[#\d\ufffc(]|Table|Fig(?:ure|\.)|=")
 # So many sentences tell a source's language.
@@ -49,6 +53,8 @@ class SourceText:
     """Whether each sentence speaks of what its authors did."""
     apparatus: Floats
     """Whether each sentence leans on a table, a figure or a formula."""
+    results: Floats
+    """Whether each sentence tells of a result."""
     centrality: Floats
     """How much each passage is about what the whole source is about."""
     language: Language
@@ -99,6 +105,8 @@ def overlap(query: Query, text: SourceText) -> Overlap:
     keys, columns, strengths = query.relatives
     rows, found = _occurrences(text, keys)
     np.maximum.at(soft, (rows, columns[found]), strengths[found])
+    if query.translated:
+        counts[:, : len(query.terms)] = soft
     holders = (np.add.reduceat(counts, text.firsts) > 0).sum(axis=0, dtype=np.float32)
     local = np.log((len(text.passages) + 1) / (holders + 0.5))
     return Overlap(query, text, counts, soft, local, np.sqrt(local * query.weights)[: len(query.terms)])
@@ -139,6 +147,7 @@ def read(passages: Sequence[Passage]) -> SourceText | None:
         np.bincount(features.rows[is_term], minlength=len(sentences)).astype(np.float32),
         np.array([bool(_OWN_WORK.search(sentence.text)) for sentence in sentences], np.float32),
         np.array([bool(_APPARATUS.search(sentence.text)) for sentence in sentences], np.float32),
+        np.array([bool(RESULT.search(sentence.text)) for sentence in sentences], np.float32),
         _centrality(features.keys[is_term], owners[features.rows[is_term]], len(analysed)),
         language_of(sentences[:: len(sentences) // _SAMPLE + 1]),
     )

@@ -18,8 +18,6 @@ SHARED_MARGIN = 2.5
 PLAUSIBLE_LEAD = 4.0
 # Another source is named only if it fits this much better.
 CLEAR_LEAD = 0.5
-# `supported` needs one passage to hold this share of the claim. Nine in ten swapped sources fall short of it.
-SUPPORTING_SHARE = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +78,5 @@ def decide(evidence: Evidence, models: Mapping[str, Weights]) -> Decision:
     if mention > 0:
         return Decision("mention")
     if dispute := evidence.dispute():
-        return Decision("contradicted" if dispute.sure else "unclear", dispute=dispute)
-    backed = evidence.backing["passage"] >= SUPPORTING_SHARE
-    return Decision("supported" if backed else "unclear")
+        return Decision("contradicted", dispute=dispute) if dispute.sure else Decision("unclear")
+    return Decision("supported" if score(models["backed"], evidence.backing) > 0 else "unclear")

@@ -6,7 +6,7 @@ checksum, and a conjunction is their sum, so that a whole sentence is scored in 
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise, repeat
 from pathlib import Path
 from zlib import crc32
 
@@ -30,12 +30,14 @@ def load_weights(model: str) -> Weights:
         return np.asarray(tables[model], np.int8)
 
 
-def checksums(role: str, values: Iterable[object]) -> list[int]:
+@lru_cache(maxsize=16384)
+def _checksum(role: str, number: int, value: object) -> int:
     # The product breaks CRC's linearity, which would make different sums collide.
-    return [
-        (crc32(f"{role}{number}={value}".encode()) * 2654435761 >> 16) % TABLE_SIZE
-        for number, value in enumerate(values)
-    ]
+    return (crc32(f"{role}{number}={value}".encode()) * 2654435761 >> 16) % TABLE_SIZE
+
+
+def checksums(role: str, values: Iterable[object]) -> list[int]:
+    return list(map(_checksum, repeat(role), count(), values))
 
 
 def conjoin(attributes: Slots, templates: NDArray[np.intp]) -> Slots:

@@ -19,7 +19,8 @@ class Tree:
 
 
 _OWN = (
-    "lemma", "pos", "major", "form", "tail", "tail_pos", "tails", "ending", "comma", "bracket", "first", "role",
+    "lemma", "pos", "major", "form", "tail", "tail_pos", "tails", "ending",
+    "comma", "bracket", "first", "role",
 )  # fmt: skip
 _PAIR = ("distance", "commas", "topics", "predicates", "twins", "brackets", "last", "likeness")
 _NAMES = (
