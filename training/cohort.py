@@ -8,14 +8,13 @@ that no constant was chosen on.
 
 import json
 import lzma
-import math
 import random
 import re
 import sys
 import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, groupby, islice, product
+from itertools import combinations, groupby, islice
 from pathlib import Path
 
 from reuse_suites import scorer
@@ -24,9 +23,11 @@ from tenkyo.cohort import outliers
 from tenkyo.cohort.judging import judge
 from tenkyo.cohort.profiles import own_writing, profile_of, template_runs
 
-# The fitted limit stands this far above the highest honest pair of all but one in a hundred classes.
-MARGIN = 0.5
-TOLERATED = 0.01
+# The fitted limit stands this far above the highest honest pair of all but one in fifty classes.
+MARGIN = 1.0
+TOLERATED = 0.02
+# One draw of classes moves the fitted limit by a point or two.
+DRAWS = 4
 AOZORA_WORKS = 700
 
 
@@ -43,7 +44,8 @@ class Class:
 @dataclass(frozen=True)
 class Scores:
     of: Class
-    usual: float
+    allowance: float
+    """What the class's size and usual likeness add to the base of its limit."""
     honest: float
     """The likeness of the closest innocent pair."""
     copies: list[float]
@@ -169,7 +171,7 @@ def score(one: Class) -> Scores:
     innocent = [pair for pair in judged if not any(set(pair.couple) <= family for family in one.families)]
     return Scores(
         one,
-        distribution.usual_likeness,
+        distribution.likeness_limit - outliers.BASE,
         max(pair.likeness for pair in innocent),
         [pairs[couple].likeness if couple in pairs else 0 for couple in one.copies],
         sum(couple in pairs and pairs[couple].outlier for couple in one.copies),
@@ -177,55 +179,33 @@ def score(one: Class) -> Scores:
     )
 
 
-def limit(scores: Scores, base: float, growth: float, small_class: float) -> float:
-    count = len(scores.of.texts)
-    return base + outliers.SLOPE * scores.usual + growth * math.log(count) + small_class / count
-
-
-def fit(classes: list[Scores]) -> tuple[float, float, float]:
-    """The base, growth and allowance for small classes that find most copies within the tolerance."""
-
-    def with_base(growth: float, small_class: float) -> tuple[float, float, float]:
-        needed = sorted(each.honest - limit(each, 0, growth, small_class) for each in classes)
-        return round(needed[-1 - int(TOLERATED * len(needed))] + MARGIN, 1), growth, small_class
-
-    def found(constants: tuple[float, float, float]) -> float:
-        return sum(
-            copy > limit(each, *constants)
-            for each in classes
-            if len(each.copies) < 20
-            for copy in each.copies
-        )
-
-    return max((with_base(*pair) for pair in product((0.5, 1, 1.5), (15, 30, 45, 60))), key=found)
+def fit(classes: list[Scores]) -> float:
+    """The lowest `outliers.BASE` within the tolerance."""
+    needed = sorted(each.honest - each.allowance for each in classes)
+    return round(needed[-1 - int(TOLERATED * len(needed))] + MARGIN, 1)
 
 
 def main() -> None:
     shared, chance = Path(sys.argv[1]), random.Random(int(sys.argv[2]) if sys.argv[2:] else 0)
     unpack = scorer(shared).unpack
     suite = list(suite_classes(unpack("cohort")))
-    made = [
-        *from_suite(suite, chance),
-        *from_papers(shared, unpack("reuse-ja-academic"), chance),
-        *from_fiction(shared, chance),
-    ]
+    made = []
+    for _ in range(DRAWS):
+        made += from_suite(suite, chance)
+        made += from_papers(shared, unpack("reuse-ja-academic"), chance)
+    made += from_fiction(shared, chance)
     classes = sorted(map(score, [*suite, *made]), key=lambda each: each.of.kind)
-    held_out = {
-        theme: fit([each for each in classes if each.of.theme != theme])
-        for theme in {each.of.theme for each in classes}
-    }
+    themes = {each.of.theme for each in classes}
+    held_out = {theme: fit([each for each in classes if each.of.theme != theme]) for theme in themes}
     print("kind | classes | copies | found | innocent pairs | held out: found | classes with false alarms")
     for kind, group in groupby(classes, key=lambda each: each.of.kind):
-        rows = [
-            (
-                *(1, len(each.copies), each.found, each.innocent),
-                sum(copy > limit(each, *held_out[each.of.theme]) for copy in each.copies),
-                each.honest > limit(each, *held_out[each.of.theme]),
-            )
-            for each in group
-        ]
+        rows = []
+        for each in group:
+            limit = held_out[each.of.theme] + each.allowance
+            validated = sum(copy > limit for copy in each.copies), each.honest > limit
+            rows.append((1, len(each.copies), each.found, each.innocent, *validated))
         print(kind, *map(sum, zip(*rows, strict=True)), sep=" | ")
-    print("BASE, GROWTH, SMALL_CLASS =", fit(classes))
+    print("BASE =", fit(classes))
 
 
 if __name__ == "__main__":

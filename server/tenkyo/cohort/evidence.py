@@ -1,7 +1,8 @@
 """The passages to show for a pair, and those to credit to a known source."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, product
 from pathlib import Path
 
@@ -13,11 +14,15 @@ from tenkyo.findings import Excerpt, Match, Report
 from tenkyo.formats.document import Document
 from tenkyo.language.prose import Placed
 from tenkyo.language.thesaurus import load_thesaurus
+from tenkyo.library.passages import pieces
 from tenkyo.reuse.explain import explain
 from tenkyo.settings import Settings
 from tenkyo.spans import Span
 
 Links = Sequence[tuple[int, int]]
+
+# A passage's edges lie within this many statements of those that were linked.
+CONTEXT = 2
 
 
 def shared_passages(job: tuple[Submission, Submission, Links]) -> tuple[Shared, ...]:
@@ -27,14 +32,18 @@ def shared_passages(job: tuple[Submission, Submission, Links]) -> tuple[Shared, 
     marked on its own. The linked statements, which made it an outlier, are shown then.
     """
     a, b, links = job
+    here, there = _statements(a), _statements(b)
+    parts = (
+        _around(a, here, [first for first, _ in links]),
+        _around(b, there, [second for _, second in links]),
+    )
     found = [
         Shared(file, finding.match)
-        for (file, ours), (other, theirs) in product(a.documents.items(), b.documents.items())
+        for (file, ours), (other, theirs) in product(*parts)
         for finding in compare(ours, theirs, other, Settings(a.path)).findings
         if finding.match
     ]
     if not found:
-        here, there = _statements(a), _statements(b)
         for first, second in links:
             (file, statement), (other, source) = here[first], there[second]
             found.append(Shared(file, _match(statement, source, other, b.documents[other])))
@@ -67,6 +76,22 @@ def credits(submissions: Sequence[Submission], reports: Mapping[Path, Report]) -
 def _statements(submission: Submission) -> list[tuple[Path, list[Placed]]]:
     documents = submission.documents.items()
     return [(file, statement) for file, document in documents for statement in statements_of(document)]
+
+
+def _around(
+    submission: Submission, statements: Sequence[tuple[Path, list[Placed]]], linked: Sequence[int]
+) -> Iterator[tuple[Path, Document]]:
+    """The files, cut down to the paragraphs near linked statements. A pair with no links is taken whole."""
+    near = {
+        at
+        for each in linked
+        for at in range(max(0, each - CONTEXT), min(each + CONTEXT + 1, len(statements)))
+    }
+    for file, document in submission.documents.items():
+        starts = {placed.offset for at in near if statements[at][0] == file for placed in statements[at][1]}
+        blocks = tuple(block for block in pieces(document) if block.start in starts or not linked)
+        if blocks:
+            yield file, replace(document, blocks=blocks)
 
 
 def _match(ours: Sequence[Placed], theirs: Sequence[Placed], path: Path, document: Document) -> Match:

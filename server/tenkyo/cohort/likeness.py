@@ -20,8 +20,7 @@ from tenkyo.language.words import term_key
 Indices = NDArray[np.intp]
 Values = NDArray[np.float64]
 
-# These values were searched on a coarse grid, with the classes that training/cohort.py builds. Halving or
-# doubling any one of them changes recall by a few points at most.
+# These values were searched on a coarse grid, with classes like those that training/cohort.py builds.
 
 # A shared term weighs its surprise, in nats. Kanji and phrases mostly repeat what the terms say.
 KANJI_WEIGHT = 0.3

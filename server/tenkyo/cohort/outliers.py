@@ -18,10 +18,11 @@ PARTNERS = 4
 REFERENCE_RANK = 3
 # The limit of likeness is BASE + SLOPE * the class's reference + GROWTH * ln(n) + SMALL_CLASS / n. More
 # pairs bring greater coincidences, and a small class can't show which words belong to its subject.
+# training/cohort.py fits BASE.
 BASE = 4.5
 SLOPE = 1.5
-GROWTH = 0.5
-SMALL_CLASS = 30.0
+GROWTH = 1.0
+SMALL_CLASS = 25.0
 # By distance alone, a pair must be this many robust deviations below the median, and below this share of it.
 DEVIATIONS = 6
 SHARE_OF_MEDIAN = 1 / 3
