@@ -108,7 +108,7 @@ def pairs(shared: Path, every: int) -> Suite:
 
 
 def honest_english(shared: Path) -> Suite:
-    """English papers, each against those of its field by other authors. All of their text is presumed clean."""
+    """English papers, each against those of its field by other authors. They are presumed clean."""
     with lzma.open(shared / "corpora/jnlp-paragraphs.jsonl.xz", "rt", encoding="utf-8") as lines:
         papers = [paper for paper in map(json.loads, lines) if paper["lang"] == "en"]
     folder = Path(tempfile.mkdtemp()).resolve()

@@ -26,8 +26,12 @@ BACKGROUND_PASSAGES = 3000
 
 # Weights are rounded to whole steps, whose sums are exact. Scores then don't depend on the order of adding.
 _STEPS = 64
-# A search looks this many times further when its last place is tied.
-_TIE_REACH = 8
+# A search looks this many times further than its limit, and further again when the tie goes on to there.
+_FIRST_REACH, _TIE_REACH = 3, 16
+# A passage has few true sources, so the hit at this rank is there by chance.
+CROWD = 12
+
+_Hit = tuple[float, tantivy.DocAddress]
 
 
 class Library:
@@ -91,18 +95,29 @@ class Library:
         within: frozenset[Path] | None = None,
     ) -> list[tuple[float, Passage]]:
         """The passages whose terms have the greatest summed weight, best first, outside the excluded files."""
-        clauses = [
-            (Occur.Should, Query.const_score_query(_holds(term), round(weight * _STEPS)))
-            for term, weight in weights.items()
-        ]
-        query = Query.boolean_query(clauses)
-        if within is not None:
-            among = Query.const_score_query(_in_files(within), 0)
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, among)])
-        if excluded:
-            query = query.and_must_not_match(_in_files(excluded))
-        hits = self._searcher.search(query, limit + 1, count=False).hits
-        if len(hits) > limit and hits[-1][0] == hits[-2][0]:
+        query = _query(weights, excluded, within)
+        return self._best(query, self._searcher.search(query, limit * _FIRST_REACH, count=False).hits, limit)
+
+    def standing_out(
+        self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path], lead: float, enough: float
+    ) -> list[tuple[float, Passage]]:
+        """Those of `search` that beat the crowd by `lead`, each with its own lead.
+
+        The crowd is the hit some way down, and shows what chance gives. Where that scores `enough`,
+        the library has many copies of one text, and every lead counts from nothing.
+        """
+        query = _query(weights, excluded, None)
+        hits = self._searcher.search(query, CROWD, count=False).hits
+        crowd = hits[-1][0] / _STEPS if len(hits) == CROWD else 0.0
+        if crowd >= enough:
+            return self._best(query, hits, limit)
+        ahead = [hit for hit in hits if hit[0] / _STEPS >= min(crowd + lead, enough)]
+        found = self._best(query, ahead, limit) if ahead else []
+        return [(score if score >= enough else score - crowd, passage) for score, passage in found]
+
+    def _best(self, query: Query, hits: list[_Hit], limit: int) -> list[tuple[float, Passage]]:
+        """The first of the hits, with ties settled by file and place."""
+        if len(hits) > limit and hits[-1][0] == hits[limit - 1][0]:
             hits = self._searcher.search(query, limit * _TIE_REACH, count=False).hits
         last = hits[:limit][-1][0] if hits else 0
         found = [(score / _STEPS, self._passage(address)) for score, address in hits if score >= last]
@@ -132,6 +147,18 @@ def excerpt(
     span = span or Span(passage.start, passage.end)
     masked = span.shifted(-passage.start).of(passage.masked)
     return Excerpt(passage.path, span, masked, tuple(marks), bisect_right(pages, span.start) or None)
+
+
+def _query(weights: Mapping[str, float], excluded: frozenset[Path], within: frozenset[Path] | None) -> Query:
+    query = Query.boolean_query(
+        [
+            (Occur.Should, Query.const_score_query(_holds(term), round(weight * _STEPS)))
+            for term, weight in weights.items()
+        ]
+    )
+    if within is not None:
+        query = query.and_must_match(Query.const_score_query(_in_files(within), 0))
+    return query.and_must_not_match(_in_files(excluded)) if excluded else query
 
 
 def _holds(term: str) -> Query:

@@ -15,14 +15,29 @@ WINDOW, WINDOW_STEP = 3, 2
 # A sentence with less than this weight in all could not be told from chance even if it were copied.
 LEAST_QUERY_WEIGHT = 12.0
 
+# A hit must beat what chance gives by this weight, and by one more for so many bytes, since a long
+# passage holds many words. That saves three quarters of the aligning, and loses 1 finding in 400.
+LEAST_LEAD, BYTES_FOR_A_NAT = 1.5, 400
+# A hit with this share of the query's weight is kept, however many others have it too.
+SURE_SHARE = 0.75
+
+# In a large library nearly all of a search's time goes on its commonest terms. Once the rarer ones weigh
+# enough to single out one passage in a billion twice over, terms are added only within this many postings.
+ENOUGH_WEIGHT, MOST_POSTINGS = 40.0, 20_000
+
 
 def retrieve(sentences: Sequence[Sentence], library: Library, excluded: frozenset[Path]) -> list[Passage]:
     """Candidates in the order of their files."""
     found: set[Passage] = set()
     for window, limit in _queries(sentences):
-        weights = {term: library.weight(term) for sentence in window for term in sentence.terms}
-        if sum(weights.values()) >= LEAST_QUERY_WEIGHT:
-            found.update(passage for _, passage in library.search(weights, limit, excluded))
+        weights = _weights(window, library)
+        if (total := sum(weights.values())) >= LEAST_QUERY_WEIGHT:
+            hits = library.standing_out(weights, limit, excluded, LEAST_LEAD, SURE_SHARE * total)
+            found.update(
+                passage
+                for lead, passage in hits
+                if lead >= LEAST_LEAD + len(passage.masked.encode()) / BYTES_FOR_A_NAT
+            )
     return sorted(found, key=lambda passage: (str(passage.path), passage.start))
 
 
@@ -31,3 +46,18 @@ def _queries(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence]
         yield [sentence], HITS_FOR_A_SENTENCE
     for first in range(0, len(sentences) - 1, WINDOW_STEP):
         yield sentences[first : first + WINDOW], HITS_FOR_A_WINDOW
+
+
+def _weights(window: Sequence[Sentence], library: Library) -> dict[str, float]:
+    weights = {}
+    total, postings = 0.0, 0
+    for count, term in sorted(
+        {(library.count(term), term) for sentence in window for term in sentence.terms}
+    ):
+        postings += count
+        if total >= ENOUGH_WEIGHT and postings > MOST_POSTINGS:
+            break
+        if count:
+            weights[term] = library.weight(term)
+            total += weights[term]
+    return weights
