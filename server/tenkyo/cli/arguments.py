@@ -78,6 +78,8 @@ def _parser() -> ArgumentParser:
 
 
 def _add_common(parser: ArgumentParser) -> None:
+    # argparse has no public way to name its own groups.
+    parser._positionals.title, parser._optionals.title = tr("arguments"), tr("options")
     parser.add_argument("-h", "--help", action="help", help=tr("show this help"))
     _add_language(parser)
 

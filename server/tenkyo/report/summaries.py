@@ -55,8 +55,8 @@ def cohort_caution() -> str:
 def measures_summary(pair: Pair, distribution: Distribution) -> str:
     return tr(
         "Likeness {likeness} (this class's limit is {limit}), distance {distance} (its median is {median})",
-        likeness=f"{pair.likeness:.0f}",
-        limit=f"{distribution.likeness_limit:.0f}",
+        likeness=f"{pair.likeness:.1f}",
+        limit=f"{distribution.likeness_limit:.1f}",
         distance=f"{pair.distance:.2f}",
         median=f"{distribution.median:.2f}",
     )
