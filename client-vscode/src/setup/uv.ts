@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { createInterface } from "node:readline";
 import { unzipSync } from "fflate";
 
 export const PYPI = "https://pypi.org/simple";
@@ -86,9 +87,9 @@ export function run(program: string, args: string[], { log, ...options }: RunOpt
       windowsHide: true,
     });
     let output = "";
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      output += text;
-      log(text.trimEnd());
+    createInterface(child.stderr).on("line", (line) => {
+      output += `${line}\n`;
+      log(line);
     });
     child.on("error", (error) => (output += `\nerror: ${error.message}`));
     child.on("close", (status) => {

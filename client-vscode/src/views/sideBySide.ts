@@ -9,8 +9,7 @@ import type { Action, Shown } from "../webview/messages";
 export class SideBySide {
   private panel?: WebviewPanel;
   private uri = "";
-  /** Undefined while the draft has no check to show. */
-  private pairs?: Pair[];
+  private pairs: Pair[] = [];
   private index = 0;
   private latest = 0;
   /** What the page shows. Sending it again would lose the reader's selection. */
@@ -26,7 +25,7 @@ export class SideBySide {
     const answer = await this.server.request("tenkyo/sideBySide", place);
     this.latest++;
     this.uri = place.uri;
-    this.pairs = answer?.pairs;
+    this.pairs = answer?.pairs ?? [];
     this.index = answer?.current ?? 0;
     this.panel ??= this.createPanel();
     this.panel.reveal();
@@ -72,7 +71,7 @@ export class SideBySide {
     if (answer)
       this.index = uri === this.uri ? Math.max(0, Math.min(this.index, answer.pairs.length - 1)) : 0;
     this.uri = uri;
-    this.pairs = answer?.pairs;
+    this.pairs = answer?.pairs ?? [];
     this.render();
   }
 
@@ -82,8 +81,8 @@ export class SideBySide {
       this.render();
       return;
     }
-    const pair = this.pairs?.[this.index];
-    if (!this.pairs || !pair) return;
+    const pair = this.pairs[this.index];
+    if (!pair) return;
     if (action === "previous" || action === "next") {
       this.index = (this.index + (action === "next" ? 1 : -1) + this.pairs.length) % this.pairs.length;
       this.render();
@@ -100,8 +99,11 @@ export class SideBySide {
 
   private render(): void {
     const shown: Shown = {
-      pair: this.pairs?.[this.index],
-      caption: this.caption(),
+      pair: this.pairs[this.index],
+      caption:
+        this.pairs.length > 0
+          ? `${this.index + 1} / ${this.pairs.length}`
+          : l10n.t("There is no passage to compare. The status bar says what was checked."),
       labels: {
         previous: l10n.t("Previous"),
         next: l10n.t("Next"),
@@ -116,12 +118,5 @@ export class SideBySide {
     const text = JSON.stringify(shown);
     if (text !== this.sent) void this.panel?.webview.postMessage(shown);
     this.sent = text;
-  }
-
-  private caption(): string {
-    if (!this.pairs) return l10n.t("This draft has not been checked.");
-    if (this.pairs.length === 0)
-      return l10n.t("There is no passage to compare. The status bar says what was checked.");
-    return `${this.index + 1} / ${this.pairs.length}`;
   }
 }

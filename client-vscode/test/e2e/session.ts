@@ -9,16 +9,19 @@ import { onPath } from "../../src/setup/locate";
 import { installTools } from "./tools";
 
 /** Every wait ends as soon as its condition holds. This only bounds a failure on a loaded machine. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_SECONDS ?? 90) * 1000;
 
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.fontFamily": "Noto Sans Mono CJK JP",
   "editor.minimap.enabled": false,
   "editor.occurrencesHighlight": "off",
   "editor.stickyScroll.enabled": false,
   "editor.unicodeHighlight.ambiguousCharacters": false,
+  "editor.wordWrap": "on",
+  "explorer.autoReveal": false,
   "extensions.autoCheckUpdates": false,
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
@@ -28,6 +31,7 @@ const SETTINGS = {
   "update.mode": "none",
   "window.autoDetectColorScheme": true,
   "workbench.editor.empty.hint": "hidden",
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -41,13 +45,12 @@ export class Session {
   private host?: ChildProcess;
   private browser?: Browser;
 
-  constructor(private readonly settings: object) {
+  constructor(machineSettings: object) {
     fs.mkdirSync(this.workspace);
-    fs.mkdirSync(path.join(this.userData, "User"), { recursive: true });
-    fs.writeFileSync(
-      path.join(this.userData, "User/settings.json"),
-      JSON.stringify({ ...SETTINGS, ...this.settings }),
-    );
+    for (const [scope, values] of Object.entries({ User: SETTINGS, Machine: machineSettings })) {
+      fs.mkdirSync(path.join(this.userData, scope), { recursive: true });
+      fs.writeFileSync(path.join(this.userData, scope, "settings.json"), JSON.stringify(values));
+    }
     // Also on Ctrl-C and on an uncaught error.
     process.on("exit", () => this.removeAll());
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
