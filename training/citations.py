@@ -13,12 +13,13 @@ import numpy as np
 from citations_suites import FOLDS, Case, read_suite, votes
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
+from tenkyo.citations import source_text
 from tenkyo.citations.assessment import FEWEST_TERMS, gather
+from tenkyo.citations.backing import backing_inputs
 from tenkyo.citations.conflicts import Dispute
 from tenkyo.citations.models import WEIGHTS_FILE
 from tenkyo.citations.query import build_query
 from tenkyo.citations.ranking import passage_inputs
-from tenkyo.citations.source_text import find_overlap
 from tenkyo.citations.verdicts import Evidence, best_rival, decide, doubt_inputs
 
 SUITES = {"ja": ("cite-ja",), "en": ("cite-en", "miscite-en")}
@@ -27,14 +28,15 @@ FLAGGED = ("unsupported", "wrong-source", "contradicted", "misquoted")
 
 INPUTS = {
     "ja": {
-        "ranking": "local_bm25 pairs kanji trigrams terms sentence near_marker closing results apparatus tree",
+        "ranking": "local_bm25 pairs kanji trigrams terms sentence near_marker closing results "
+        "apparatus tree",
         "fit": "sentence source density pairs usual_pairs lacking_kanji title size",
-        "elsewhere": "sentence fit mention lead",
-        "absent": "passage source near_marker lacking lacking_kanji mention",
+        "elsewhere": "sentence fit mention lead shortness",
+        "absent": "passage source near_marker lacking lacking_kanji mention shortness",
         "backed": "sentence passage pairs",
     },
     "en": {
-        "ranking": "bm25 pairs terms sentence near_marker neighbours length place closing own_work results "
+        "ranking": "bm25 pairs terms sentence near_marker neighbours length place closing own_work "
         "apparatus centrality",
         "fit": "sentence source near_marker density pairs usual_pairs title size",
         "elsewhere": "sentence fit mention lead",
@@ -45,7 +47,7 @@ INPUTS = {
 # The log odds from which a citation is flagged. They keep false alarms within the budget.
 THRESHOLDS = {
     "ja": {"elsewhere": 1.2, "absent": 1.1, "backed": 1.0},
-    "en": {"elsewhere": 3.5, "absent": -1.7, "backed": 1.0},
+    "en": {"elsewhere": 3.5, "absent": -1.58, "backed": 1.0},
 }
 
 
@@ -60,6 +62,8 @@ class Row:
     dispute: Dispute | None
     passages: dict
     votes: np.ndarray | None
+    abridged: dict | None = None
+    """`backing`, had the library held only a few paragraphs of the source."""
 
     @property
     def evidence(self):
@@ -73,7 +77,7 @@ def collect(folder):
     library = shelf.library
     for case in sorted(cases, key=lambda case: case.right or case.source):
         query = build_query(case.claim, library, shelf.thesaurus)
-        overlap = find_overlap(query, library, case.source)
+        overlap = source_text.find_overlap(query, library, case.source)
         labelled = "passages" in case.truth or "annotations" in case.truth
         passages = passage_inputs(overlap, shelf.thesaurus) if labelled else {}
         chosen = np.array(votes(case, overlap.text.passages, truth)) if labelled else None
@@ -92,7 +96,15 @@ def collect(folder):
             evidence.dispute(),
             passages,
             chosen,
+            backing_inputs(abridge(overlap, chosen), shelf) if query.language == "ja" else None,
         )
+
+
+def abridge(overlap, chosen):
+    """Five paragraphs around the labelled one, or else around the one that holds most of the claim."""
+    middle = np.argmax(overlap.by_passage(overlap.soft) @ overlap.focus if chosen is None else chosen)
+    text = source_text.read(overlap.text.passages[max(middle - 2, 0) : middle + 3])
+    return source_text.overlap(overlap.query, text)
 
 
 def fit_choice(choices, names, penalty):
@@ -138,7 +150,9 @@ def fit_ranking(rows, names):
 
 def fit_mention(rows):
     examples = [
-        (row.cues, row.case.group == "mention") for row in rows if row.checkable and row.case.group in SOUND
+        (row.cues, row.case.group == "mention")
+        for row in rows
+        if row.checkable and row.case.group in SOUND and row.suite != "abridged"
     ]
     return fit_odds(examples, list(examples[0][0]), 2)
 
@@ -165,6 +179,7 @@ def fit(rows, language, mention):
     choices = [
         [[each[name] for name in names["fit"]] for each in (row.backing, *row.rivals.values())]
         for row in backed
+        if row.suite != "abridged"
     ]
     models["fit"] = fit_choice([(each, np.arange(len(each)) == 0) for each in choices], names["fit"], 0.3)
     wrong = {
@@ -231,6 +246,11 @@ def macro_f1(verdicts):
 
 def train(rows):
     """Report on held-out papers, and then write the weights that are fitted on all."""
+    rows["ja"] += [
+        replace(row, suite="abridged", backing=row.abridged, dispute=None, votes=None)
+        for row in rows["ja"]
+        if row.abridged
+    ]
     rows["en"] += [swapped(row) for row in rows["en"] if row.case.group in SOUND and len(row.rivals) == 2]
     answers = []
     for held in (*range(FOLDS), None):

@@ -21,7 +21,7 @@ from tenkyo.citations.source_text import find_overlap
 from tenkyo.language.prose import analyse
 
 # A quarter of the papers.
-SAMPLE = slice(1, None, 4)
+SAMPLE = slice(2, None, 4)
 
 
 def main():

@@ -17,6 +17,8 @@ _FEWEST_HITS = 40
 _FURTHER_PASSAGE = 0.2
 # A term is more than incidental to a source that uses it about this often.
 _USUAL_COUNT = 3
+# The terms of about four pages. An abstract or a note lacks many words that its work would have.
+_SHORT_SOURCE = 1500
 # A search with more terms is slower and finds the same.
 _SEARCHED_TERMS = 24
 
@@ -44,6 +46,7 @@ def backing_inputs(overlap: Overlap, shelf: Shelf) -> dict[str, float]:
         "lacking_kanji": math.sqrt((totals == 0) @ kanji) / 4,
         "title": max((_title_share(query, title) for title in shelf.titles(text.path)), default=0.0),
         "size": math.log1p(size) / 5,
+        "shortness": 1 - min(size / _SHORT_SOURCE, 1),
     }
 
 

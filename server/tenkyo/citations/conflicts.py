@@ -89,7 +89,7 @@ class _Hearing:
         if not ours:
             return
         theirs = [(number, figure) for number, source in self.sources.items() for figure in source.figures()]
-        for figure in ours:
+        for figure in (each for each in ours if not each.incidental):
             witnesses = []
             for number, other in theirs:
                 if agree(figure, other) or _derived(figure, other, [f for n, f in theirs if n == number]):

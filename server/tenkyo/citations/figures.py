@@ -78,6 +78,11 @@ class Figure:
     """The values that a writer could have put this way."""
     whole: bool
 
+    @property
+    def incidental(self) -> bool:
+        """The words "one", "two" and "three" mostly count the items of the writer's own sentence."""
+        return self.whole and self.value <= 3 and self.unit not in ("%", "倍")
+
     def admits(self, value: float) -> bool:
         return self.low <= value <= self.high
 
@@ -97,9 +102,10 @@ def comparable(a: Figure, b: Figure) -> bool:
     """Whether they measure the same kind of thing. Whole numbers without a unit could count anything."""
     if a.unit == "%" or a.unit != b.unit:
         return a.unit == b.unit
-    # "One" is mostly an article, and a misreported count is seldom out by more than a digit or two.
+    # A misreported count is seldom out by more than a digit or two.
     low, high = sorted((a.value, b.value))
-    return bool(a.unit or not (a.whole or b.whole)) and 1 not in (low, high) and high <= low * _FURTHEST
+    alike = a.whole == b.whole or high <= low * 10
+    return bool(a.unit or not (a.whole or b.whole)) and alike and high <= low * _FURTHEST
 
 
 def find_figures(text: str, within: Span) -> Iterator[Figure]:

@@ -39,7 +39,7 @@ _DENYING_PREFIXES = ("不", "非", "未", "無")
 # Negative in form only, or leaving the matter open.
 _NO_STANCE = re.compile("なけれ|なくて[はも]|ねば|ざるを|だけで|のみ|ばかり|かも|ないか|かどうか|とは$")
 _IDIOMS = ("過ぎる", "限る", "関わる", "拘わる", "知れる", "問う", "違い", "他", "来る", "行く")
-_CONDITION = re.compile("ば|たら|たり|ほど|ように|ために|ことに|ことで|もの")
+_CONDITION = re.compile("ば|たら|たり|ほど|ように|ために|ことに|ことで|ことがあ|もの|より")
 _ENGLISH_DENIAL = re.compile(r"not?|never|cannot|neither|nor|without|none|unable|fail(?:s|ed)?|.*n't")
 _DENIED_WORDS = 3
 _ENGLISH_OPENERS = ("if", "whether", "unless", "who", "without")
@@ -67,17 +67,23 @@ def _japanese_stances(statement: Statement) -> Iterator[Stance]:
             continue
         prefixed = number > 0 and words[number - 1].surface in _DENYING_PREFIXES
         only = bool(denials) and any(other.lemma == "しか" for other in words[max(number - 4, 0) : end])
-        modifies = end == following < len(words) and (
-            words[end - 1].form.startswith("連体")
-            or words[end].pos.startswith("接尾辞")
-            or words[end].term in _IDIOMS
-        )
+        modifies = end == following < len(words) and not able and _leans_on(words[end - 1], words[end])
         yield Stance(
             word.term,
             Span(spans[number - prefixed].start, spans[end - 1].end),
             (denials + prefixed + only) % 2 == 1,
             not (modifies or only or _CONDITION.search(ending)),
         )
+
+
+def _leans_on(word: Word, following: Word) -> bool:
+    """Whether a word only qualifies the next one, as an attribute, an adverb or a part of a compound."""
+    bare = (
+        word.kind is Kind.MODIFIER
+        and not word.form.startswith("終止")
+        and following.kind is not Kind.MODIFIER
+    )
+    return bare or word.form.startswith("連体") or following.kind is Kind.AFFIX or following.term in _IDIOMS
 
 
 def _english_stances(statement: Statement) -> Iterator[Stance]:
@@ -101,7 +107,7 @@ def _english_stances(statement: Statement) -> Iterator[Stance]:
 
 
 _COMPARES = re.compile("より|比べ|比較|方が|ほうが|[上下]回|凌")
-_STANDARD = re.compile(r".(?<!に)より[もは]?$")
+_STANDARD = re.compile("[^に,、]より[もは]?$")
 _SUBJECT = re.compile("[はが]$")
 _PREFERRED = re.compile("(?:方|ほう)が$")
 _SURPASSES = frozenset(("上回る", "下回る", "凌ぐ", "outperform", "exceed", "surpass"))

@@ -18,6 +18,8 @@ SHARED_MARGIN = 2.5
 PLAUSIBLE_LEAD = 4.0
 # Another source is named only if it fits this much better.
 CLEAR_LEAD = 0.5
+# A passage that holds this share of a claim is about it, whatever the rest of the claim adds.
+ON_THE_SUBJECT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def decide(evidence: Evidence, models: Mapping[str, Weights]) -> Decision:
     def doubt(model: str, lead: float = 0) -> float:
         return score(models[model], doubt_inputs(evidence, models, lead)) - SHARED_MARGIN * evidence.shared
 
-    absent = doubt("absent") > 0
+    absent = doubt("absent") > 0 and evidence.backing["passage"] < ON_THE_SUBJECT
     if absent or doubt("elsewhere", PLAUSIBLE_LEAD) > 0:
         lead, rival = best_rival(evidence, models)
         if rival is not None and lead > CLEAR_LEAD and doubt("elsewhere", lead) > 0:

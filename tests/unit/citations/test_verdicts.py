@@ -92,7 +92,9 @@ def test_a_figure_from_a_table_is_not_contradicted(project):
 
 
 def test_a_passage_is_found_across_languages(project):
-    (citation,) = check_citations(*project()("パイプの費用は高かったと報告されている[@rain]。"))
+    (citation,) = check_citations(
+        *project()("都市の配管にかかるパイプの費用は高かったと報告されている[@rain]。")
+    )
     assert (citation.verdict, citation.passages[0].masked) == ("unclear", "The cost of the pipes was high.")
 
 
