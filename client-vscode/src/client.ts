@@ -3,6 +3,7 @@ import { type LogOutputChannel, Uri, languages, workspace, type TextDocument } f
 import {
   CloseAction,
   ErrorAction,
+  type InitializeParams,
   LanguageClient,
   Message,
   PublishDiagnosticsNotification,
@@ -63,6 +64,12 @@ export class Client extends LanguageClient {
         },
       },
     );
+  }
+
+  /** The editor renders these tags, though the library's list leaves them out. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.general?.markdown?.allowedTags?.push("mark", "ins");
   }
 
   /** Only to the log: the library's own notifications are in English, and come several to a failure. */

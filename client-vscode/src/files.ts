@@ -12,7 +12,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { openOutside } from "./navigation";
+import { openInside, openOutside } from "./navigation";
 import { withoutLinks } from "./notices";
 import type { Outcome } from "./protocol";
 import type { Server } from "./server";
@@ -23,7 +23,7 @@ export async function openExample({ bundled, storage }: Folders): Promise<void> 
   const copy = path.join(storage, "example");
   await cp(path.join(bundled, "examples"), copy, { recursive: true, force: false });
   const draft = env.language.startsWith("ja") ? "draft-ja.md" : "draft-en.md";
-  await window.showTextDocument(Uri.file(path.join(copy, draft)), { preview: false });
+  await openInside(Uri.file(path.join(copy, draft)), { preview: false });
 }
 
 export async function addLibrary(server: Server, draft?: TextDocument, given?: Uri): Promise<void> {
@@ -31,9 +31,7 @@ export async function addLibrary(server: Server, draft?: TextDocument, given?: U
   const folder = given ?? (await askFolder(l10n.t("Choose the folder that holds your sources"), draft));
   if (!folder) return;
   const argument = { folder: folder.toString(), uri: draft?.uri.toString() };
-  void announce(await server.execute("tenkyo.server.addLibrary", argument), (uri) =>
-    window.showTextDocument(uri),
-  );
+  void announce(await server.execute("tenkyo.server.addLibrary", argument), openInside);
 }
 
 /** Once only: a Markdown file is not always a draft, and the status bar goes on saying it. */

@@ -1,7 +1,16 @@
 /** Going to a passage or a file. */
 import { spawn } from "node:child_process";
 import path from "node:path";
-import { Range, type TextDocumentShowOptions, TabInputText, Uri, ViewColumn, env, window } from "vscode";
+import {
+  Range,
+  type TextDocumentShowOptions,
+  TabInputText,
+  Uri,
+  ViewColumn,
+  commands,
+  env,
+  window,
+} from "vscode";
 import type * as lsp from "vscode-languageclient";
 
 export function toRange({ start, end }: lsp.Range): Range {
@@ -19,11 +28,12 @@ export async function reveal(
     tabs.some(({ input }) => input instanceof TabInputText && input.uri.toString() === target.toString()),
   );
   const viewColumn = holder?.viewColumn ?? ViewColumn.Two;
-  await window.showTextDocument(target, {
-    viewColumn,
-    selection: range ? toRange(range) : undefined,
-    ...options,
-  });
+  await openInside(target, { viewColumn, selection: range ? toRange(range) : undefined, ...options });
+}
+
+/** Not `showTextDocument`, which keeps a file and its marks alive for minutes after its tab is closed. */
+export async function openInside(uri: Uri, options: TextDocumentShowOptions = {}): Promise<void> {
+  await commands.executeCommand("vscode.open", uri, options);
 }
 
 /** Opens a report or a PDF in the program that the system has for it. */

@@ -1,4 +1,5 @@
 /** The server's life: finding it, setting it up, starting it, and starting it again when it dies. */
+import { mkdir } from "node:fs/promises";
 import { EventEmitter, type LogOutputChannel, type Memento, commands, l10n, workspace } from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import { Client } from "./client";
@@ -84,6 +85,7 @@ export class Server {
 
   private async start(): Promise<void> {
     await this.stop();
+    await mkdir(this.folders.storage, { recursive: true });
     const program = await locate(workspace.getConfiguration("tenkyo").get("server.path", ""), this.folders);
     if (!program) return this.missing();
     this.enter("starting");

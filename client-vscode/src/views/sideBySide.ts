@@ -23,6 +23,8 @@ export class SideBySide {
 
   async open(place: Place): Promise<void> {
     const answer = await this.server.request("tenkyo/sideBySide", place);
+    // The hover that was clicked would stay, on top of the panel.
+    await commands.executeCommand("editor.action.hideHover");
     this.latest++;
     this.uri = place.uri;
     this.pairs = answer?.pairs ?? [];

@@ -61,7 +61,7 @@ async function main(): Promise<void> {
       process.exitCode = 1;
       const picture = path.join(SCREENSHOTS, `failed-${name}.png`);
       await bench.page.screenshot({ path: picture });
-      console.log(`FAILED  ${name} (${picture})\n`, error);
+      console.log(`FAILED  ${name} (${picture})\n${(error as Error).stack ?? ""}`);
       if (name === "install") break;
     }
     await bench.tidy();

@@ -62,7 +62,7 @@ export class Session {
       executablePath: this.tools.chromium,
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
-    const page = await this.browser.newPage({ viewport: { width: 1280, height: 800 } });
+    const page = await this.browser.newPage({ viewport: { width: 1360, height: 760 } });
     page.setDefaultTimeout(PATIENCE_MS);
     // What a language pack sets. Extensions follow it; the workbench's own menus stay in English.
     await page.addInitScript(`globalThis._VSCODE_NLS_LANGUAGE = ${JSON.stringify(language)}`);

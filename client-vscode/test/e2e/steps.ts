@@ -126,9 +126,9 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     const { bench, texts, shoot } = scene;
     await openExample(scene);
     const hover = await bench.hover(texts.inRewrite, texts.inSource);
-    assert.ok((await hover.locator("blockquote mark, blockquote span[style]").count()) > 0);
+    assert.ok((await hover.locator("blockquote ins").count()) > 0);
     await shoot("rewrite");
-    await hover.locator(".rendered-markdown a", { hasText: texts.source }).click();
+    await hover.locator(".rendered-markdown a").first().click();
     await bench.activeTab.filter({ hasText: texts.source }).waitFor();
     await bench.statusIs("book");
   },
@@ -155,6 +155,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await draftSide.waitFor();
     await view.locator(".source mark.swap").first().waitFor();
     await view.locator(".source mark.shared").first().waitFor();
+    await hover.waitFor({ state: "hidden" });
     await shoot("rewrite", { contrast: true });
     await view.locator("#next").press("ArrowRight");
     await draftSide.waitFor({ state: "detached" });
@@ -220,7 +221,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await openDraft(scene, `${"\n".repeat(10)}${texts.onlyInPdf}`);
     await bench.statusIs("check");
     const printer = (await bench.page.context().browser()?.newPage()) ?? assert.fail();
-    await printer.setContent(`<p lang="ja">${texts.onlyInPdf}</p>`);
+    await printer.setContent(`<title>fountains.pdf</title><p lang="ja">${texts.onlyInPdf}</p>`);
     fs.writeFileSync(path.join(folder, "references/fountains.pdf"), await printer.pdf());
     await printer.close();
     await bench.marksAre(texts.onlyInPdf);
@@ -275,5 +276,17 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await shoot("stopped");
     await bench.status.click();
     await bench.marksAre(texts.rewrite, texts.rewrite);
+  },
+
+  /** Prints the time from activation to the first marks, with a warm index. Machines differ, so it sets no limit. */
+  async reload(scene) {
+    const { bench, session } = scene;
+    await openExample(scene);
+    const marked = await bench.reloadUntilMarked();
+    const activations = session
+      .log("remoteexthost.log")
+      .matchAll(/^(\S+ \S+) .*_doActivateExtension tenkyo/gm);
+    const activated = Date.parse([...activations].at(-1)?.[1] ?? assert.fail("No activation is logged"));
+    console.log(`        first marks ${marked - activated} ms after activation`);
   },
 };

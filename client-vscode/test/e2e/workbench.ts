@@ -152,6 +152,17 @@ export class Workbench {
       .waitFor();
   }
 
+  /** Reloads the window, and gives the time at which a wavy line came back. */
+  async reloadUntilMarked(): Promise<number> {
+    await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
+    const time = await this.page.waitForFunction(
+      () => (document.querySelector(".squiggly-warning") ? Date.now() : 0),
+      null,
+      { polling: 20 },
+    );
+    return time.jsonValue();
+  }
+
   /** Leaves no editor, menu or notification for the next step to trip on. */
   async tidy(): Promise<void> {
     await this.page.keyboard.press("Escape");
