@@ -20,6 +20,7 @@ const SETTINGS = {
   "editor.occurrencesHighlight": "off",
   "editor.stickyScroll.enabled": false,
   "editor.unicodeHighlight.ambiguousCharacters": false,
+  "editor.wordBasedSuggestions": "off",
   "editor.wordWrap": "on",
   "explorer.autoReveal": false,
   "extensions.autoCheckUpdates": false,
@@ -77,6 +78,13 @@ export class Session {
       encoding: "utf8",
     });
     return found.stdout.split("\n").filter(Boolean).map(Number);
+  }
+
+  /** Says how many there were. */
+  killServers(): number {
+    const ids = this.servers();
+    for (const id of ids) process.kill(id, "SIGKILL");
+    return ids.length;
   }
 
   /** The workbench's log files of that name, oldest first. */

@@ -239,8 +239,11 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     const { bench, folder, says, texts, shoot } = scene;
     const save = async (name: string) => {
       await bench.answer(says("Save the report"), path.join(folder, name));
-      await bench.toast(name).waitFor();
-      return fs.readFileSync(path.join(folder, name), "utf8");
+      return eventually(() => {
+        const page = fs.readFileSync(path.join(folder, name), "utf8");
+        assert.match(page, /<\/html>/);
+        return page;
+      });
     };
     await openRewrite(scene);
     await bench.command(says("Export Report"));
@@ -253,15 +256,8 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
 
   async crash(scene) {
     const { bench, session, texts, shoot } = scene;
-    const kill = async () => {
-      const [id] = await eventually(() =>
-        session.servers().length === 1 ? session.servers() : assert.fail("No server"),
-      );
-      process.kill(id ?? assert.fail(), "SIGKILL");
-      await eventually(() => assert.ok(!session.servers().includes(id ?? 0)));
-    };
     await openRewrite(scene);
-    await kill();
+    assert.equal(session.killServers(), 1);
     // Only a new server can mark what is typed now.
     await bench.page.keyboard.press("Control+End");
     await bench.page.keyboard.insertText(`\n${texts.rewrite}`);
@@ -269,7 +265,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
 
     // One that keeps dying is given up on, in plain view, with no marks left to mislead.
     await eventually(async () => {
-      if (await bench.status.locator(".codicon-warning").isVisible()) await kill();
+      session.killServers();
       assert.ok(await bench.status.locator(".codicon-error").isVisible());
     });
     await bench.marksAre();
