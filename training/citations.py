@@ -40,14 +40,14 @@ INPUTS = {
         "apparatus centrality",
         "fit": "sentence source near_marker density pairs usual_pairs title size",
         "elsewhere": "sentence fit mention lead",
-        "absent": "sentence source near_marker density lacking mention",
+        "absent": "source near_marker pairs",
         "backed": "sentence passage pairs",
     },
 }
 # The log odds from which a citation is flagged. They keep false alarms within the budget.
 THRESHOLDS = {
     "ja": {"elsewhere": 1.2, "absent": 1.1, "backed": 1.0},
-    "en": {"elsewhere": 3.5, "absent": -1.58, "backed": 1.0},
+    "en": {"elsewhere": 3.5, "absent": -1.6, "backed": 1.0},
 }
 
 
@@ -64,11 +64,17 @@ class Row:
     votes: np.ndarray | None
     abridged: dict | None = None
     """`backing`, had the library held only a few paragraphs of the source."""
+    outdone: bool = True
 
     @property
     def evidence(self):
         return Evidence(
-            self.cues, self.backing, False, lambda: list(self.rivals.values()), lambda: self.dispute
+            self.cues,
+            self.backing,
+            False,
+            lambda: self.outdone,
+            lambda: list(self.rivals.values()),
+            lambda: self.dispute,
         )
 
 
@@ -97,6 +103,7 @@ def collect(folder):
             passages,
             chosen,
             backing_inputs(abridge(overlap, chosen), shelf) if query.language == "ja" else None,
+            evidence.outdone(),
         )
 
 
@@ -165,6 +172,7 @@ def swapped(row):
         row,
         case=case,
         backing=other,
+        outdone=True,
         rivals={row.case.source: row.backing, first: one},
         dispute=None,
         votes=None,
@@ -247,7 +255,7 @@ def macro_f1(verdicts):
 def train(rows):
     """Report on held-out papers, and then write the weights that are fitted on all."""
     rows["ja"] += [
-        replace(row, suite="abridged", backing=row.abridged, dispute=None, votes=None)
+        replace(row, suite="abridged", backing=row.abridged, outdone=True, dispute=None, votes=None)
         for row in rows["ja"]
         if row.abridged
     ]

@@ -20,8 +20,8 @@ from tenkyo.citations.ranking import rank
 from tenkyo.citations.source_text import find_overlap
 from tenkyo.language.prose import analyse
 
-# A quarter of the papers.
-SAMPLE = slice(2, None, 4)
+# A quarter of the papers. The rules for disagreements were revised on the other three.
+SAMPLE = slice(3, None, 4)
 
 
 def main():

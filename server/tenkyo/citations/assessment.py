@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tenkyo.citations.backing import backing_inputs, likely_sources, read_sources
+from tenkyo.citations.backing import backing_inputs, is_outdone, likely_sources, read_sources
 from tenkyo.citations.claims import Claim
 from tenkyo.citations.conflicts import strongest_dispute
 from tenkyo.citations.cues import mention_inputs
@@ -84,6 +84,7 @@ def gather(
         mention_inputs(query),
         backing_inputs(overlap, shelf),
         query.claim.shared,
+        lambda: is_outdone(overlap, shelf, cited),
         cache(lambda: [backing_inputs(rival, shelf) for rival in rivals()]),
         lambda: strongest_dispute(overlap, shelf.thesaurus),
     )

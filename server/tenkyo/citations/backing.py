@@ -81,5 +81,12 @@ def likely_sources(
     return sorted(scores, key=lambda path: (-scores[path], path))[:limit]
 
 
+def is_outdone(overlap: Overlap, shelf: Shelf, cited: frozenset[Path]) -> bool:
+    """Asks the index alone, which is far cheaper than reading another source."""
+    query, size = overlap.query, len(overlap.query.terms)
+    held = overlap.by_passage(np.minimum(overlap.counts[:, :size], 1)) @ query.weights[:size]
+    return any(score > held.max() for score, _ in shelf.library.search(query.terms, 1, cited | shelf.hidden))
+
+
 def read_sources(query: Query, shelf: Shelf, paths: list[Path]) -> Iterator[Overlap]:
     return filter(None, (find_overlap(query, shelf.library, path) for path in paths))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -56,7 +56,7 @@ def find_claims(document: Document, markers: Iterable[Marker]) -> Iterator[Cited
     for block, placed in by_block.items():
         for span, together, whole in _stretches(block, sorted(placed, key=lambda pair: pair[0])):
             masked = _between(block, *span)
-            found = list(_quotations(document, block, span)) if whole else []
+            found = list(_quotations(document, block, span, by_block)) if whole else []
             spans, texts = tuple(span for span, _ in found), tuple(text for _, text in found)
             for place, marker in together:
                 anchor = min(max(place.start - span.start, 0), span.length)
@@ -123,8 +123,10 @@ def _cut(block: Block, start: int, end: int) -> int:
     return start + (breaks[0] if breaks else 0)
 
 
-def _quotations(document: Document, block: Block, claim: Span) -> Iterator[tuple[Span, str]]:
-    """Those that the claim overlaps, and a block quotation that it leads into or stands alone after."""
+def _quotations(
+    document: Document, block: Block, claim: Span, citing: Container[Block]
+) -> Iterator[tuple[Span, str]]:
+    """Those in the claim, and an uncited block quotation that it leads into or stands alone after."""
     quotations = document.quotations
     first, last = (
         bisect_left(quotations, at, key=lambda span: span.start) for at in (block.start, claim.end)
@@ -143,7 +145,5 @@ def _quotations(document: Document, block: Block, claim: Span) -> Iterator[tuple
     else:
         return
     for other in beside:
-        if other.kind == "quotation" and all(
-            _block_of(document, m.span) is not other for m in document.markers
-        ):
+        if other.kind == "quotation" and other not in citing:
             yield Span(other.start, other.end), other.masked

@@ -30,7 +30,7 @@ LEAST_SURENESS = 0.3
 # For each language and kind: how sure the disagreeing sentence must be, and how far ahead of any that agrees.
 # They are set to keep to the false-alarm budget; docs/citation-checking.md has the figures.
 _NEEDED = {
-    "ja": {"figure": (0.35, 0.15), "other": (0.43, 0.12)},
+    "ja": {"figure": (0.35, 0.2), "negation": (0.43, 0.33), "other": (0.43, 0.12)},
     "en": {"figure": (0.4, 0.25), "other": (0.45, 0.35)},
 }
 
@@ -168,8 +168,8 @@ class _Hearing:
         if against and against.kind and against.sureness > max(favour, LEAST_SURENESS):
             wordings = self.claim.wording(ours), self.sources[against.sentence].wording(against.span)
             conflict = Conflict(against.kind, self.claim.prose.locate(ours), *wordings)
-            language = "ja" if self.claim.sentence.japanese else "en"
-            sureness, lead = _NEEDED[language]["figure" if against.kind == "figure" else "other"]
+            needed = _NEEDED["ja" if self.claim.sentence.japanese else "en"]
+            sureness, lead = needed.get(against.kind, needed["other"])
             sure = against.sureness >= max(sureness, favour + lead)
             yield Dispute(conflict, against.sentence, against.sureness - favour, sure)
         elif pointed and not favour:

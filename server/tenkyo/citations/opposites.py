@@ -37,7 +37,9 @@ class Comparison:
 _DENIALS = ("ない", "無い", "ず", "ぬ")
 _DENYING_PREFIXES = ("不", "非", "未", "無")
 # Negative in form only, or leaving the matter open.
-_NO_STANCE = re.compile("なけれ|なくて[はも]|ねば|ざるを|だけで|のみ|ばかり|かも|ないか|かどうか|とは$")
+_NO_STANCE = re.compile(
+    "なけれ|なくて[はも]|ねば|ざるを|だけで|のみ|ばかり|かも|ないか|かどうか|わけで|とは$"
+)
 _IDIOMS = ("過ぎる", "限る", "関わる", "拘わる", "知れる", "問う", "違い", "他", "来る", "行く")
 _CONDITION = re.compile("ば|たら|たり|ほど|ように|ために|ことに|ことで|ことがあ|もの|より")
 _ENGLISH_DENIAL = re.compile(r"not?|never|cannot|neither|nor|without|none|unable|fail(?:s|ed)?|.*n't")

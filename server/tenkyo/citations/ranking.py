@@ -56,7 +56,7 @@ def passage_inputs(overlap: Overlap, thesaurus: Thesaurus) -> dict[str, Floats]:
         "pairs": _scaled(saturated @ (query.weights * pairs)),
         "kanji": _scaled(saturated @ (overlap.local * kanji)),
         "terms": _scaled(overlap.by_passage(overlap.soft) @ overlap.local[terms]),
-        "sentence": _scaled(overlap.by_passage(shared / np.sqrt(text.sizes + 5, dtype=np.float32))),
+        "sentence": _scaled(overlap.by_passage((shared / np.sqrt(text.sizes + 5)).astype(np.float32))),
         "near_marker": _scaled(saturated[:, terms] @ (query.weights[terms] * query.nearness)),
         "neighbours": np.convolve(np.pad(bm25, 4), np.ones(9) / 9, "valid").astype(np.float32),
         "length": np.log(sizes) / 3,

@@ -29,6 +29,8 @@ class Evidence:
     cues: Inputs
     backing: Inputs
     shared: bool
+    outdone: Callable[[], bool]
+    """Whether a passage of another source holds more of the claim's terms than any of this one's."""
     rivals: Callable[[], Sequence[Inputs]]
     """How the likeliest other sources back the claim."""
     dispute: Callable[[], Dispute | None]
@@ -68,7 +70,7 @@ def decide(evidence: Evidence, models: Mapping[str, Weights]) -> Decision:
         return score(models[model], doubt_inputs(evidence, models, lead)) - SHARED_MARGIN * evidence.shared
 
     absent = doubt("absent") > 0 and evidence.backing["passage"] < ON_THE_SUBJECT
-    if absent or doubt("elsewhere", PLAUSIBLE_LEAD) > 0:
+    if (absent or doubt("elsewhere", PLAUSIBLE_LEAD) > 0) and evidence.outdone():
         lead, rival = best_rival(evidence, models)
         if rival is not None and lead > CLEAR_LEAD and doubt("elsewhere", lead) > 0:
             backed = (
