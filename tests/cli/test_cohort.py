@@ -49,6 +49,17 @@ def test_a_class_of_five_in_which_three_share_one_text(tenkyo, essays, write, re
     assert report["groups"] == [["aoki.txt", "baba.txt", "chiba.txt"]] and len(outliers(report)) == 3
 
 
+def test_a_class_that_is_all_alike_is_not_called_clean(tenkyo, essays, write):
+    for student in essays:
+        write(f"class/{student}.txt", essays["aoki"] + essays["baba"])
+    assert "Most submissions share text" in tenkyo("cohort", "class").out
+
+
+def test_one_shared_sentence_is_no_outlier(tenkyo, essays, write):
+    write("class/doi.txt", essays["doi"] + essays["aoki"].split("。")[1] + "。")
+    assert outliers(cohort(tenkyo)) == []
+
+
 def test_a_few_copied_sentences_among_ones_own(tenkyo, essays, write):
     write("class/doi.txt", essays["doi"] + "。".join(essays["aoki"].split("。")[1:4]) + "。")
     assert outliers(cohort(tenkyo)) == [("aoki.txt", "doi.txt")]

@@ -1,5 +1,6 @@
 """The command line. Each command has a module, which is imported only when it is chosen."""
 
+import errno
 import io
 import os
 import sys
@@ -21,14 +22,15 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = Status.INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = Status.BROKEN_PIPE
-    except Exception:
-        # Python's own status for a crash is 1, which here means findings.
-        sys.excepthook(*sys.exc_info())
-        status = Status.ERROR
+    except Exception as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = Status.BROKEN_PIPE
+        else:
+            # Python's own status for a crash is 1, which here means findings.
+            sys.excepthook(*sys.exc_info())
+            status = Status.ERROR
     sys.exit(status)
 
 
@@ -46,3 +48,9 @@ def run(words: Sequence[str]) -> Status:
         return Status(import_module(f"{__name__}.{arguments.command}").run(arguments))
     except Refused as refusal:
         return finish([refusal.problem])
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    # Windows reports a write to a closed pipe as an invalid argument.
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")

@@ -55,8 +55,13 @@ def _read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
     for number, line in lines:
         # Excel and Windows's "Copy as path" put quotation marks around a path.
         match [cell.strip().strip('"') for cell in line.strip().split("\t")]:
-            case [draft, source] if "\0" not in line:
-                pairs.append((locate(draft), locate(source)))
+            case [draft, source, *_] if draft and source:
+                try:
+                    pairs.append((locate(draft), locate(source)))
+                except ValueError:
+                    errors.append(
+                        problem(file, "line {line} has a name that this system can't use", line=number)
+                    )
             case _:
                 errors.append(
                     problem(file, "line {line} needs two paths with a tab between them", line=number)

@@ -19,7 +19,7 @@ REFERENCE_RANK = 3
 # The limit of likeness is BASE + SLOPE * the class's reference + GROWTH * ln(n) + SMALL_CLASS / n. More
 # pairs bring greater coincidences, and a small class can't show which words belong to its subject.
 # training/cohort.py fits BASE.
-BASE = 4.5
+BASE = 4.6
 SLOPE = 1.5
 GROWTH = 1.0
 SMALL_CLASS = 25.0

@@ -17,11 +17,11 @@ _SOURCES_KEPT = 32
 
 
 class Names:
-    """A file's path from `folder` (the current one by default), or a number where names are hidden."""
+    """A file's path from `folder` or else the current one, or a number where names are hidden."""
 
     def __init__(self, folder: Path | None = None, anonymous: bool = False) -> None:
         self.anonymous = anonymous
-        self._folder = (folder or Path.cwd()).resolve()
+        self._folders = [each.resolve() for each in (folder, Path.cwd()) if each]
         self._names: dict[Path, str] = {}
         self._numbers = count(1)
         self._files_in: dict[Path, int] = {}
@@ -43,8 +43,8 @@ class Names:
             return f"{self._names[submission]}/{self._files_in[submission]}"
         if self.anonymous:
             return tr("Document {number}", number=next(self._numbers))
-        inside = path != self._folder and path.is_relative_to(self._folder)
-        return (path.relative_to(self._folder) if inside else path).as_posix()
+        folder = next((each for each in self._folders if each in path.parents), None)
+        return (path.relative_to(folder) if folder else path).as_posix()
 
 
 def source_locator() -> Callable[[Excerpt], Position | None]:
