@@ -18,8 +18,9 @@ TENKYO = Path(sys.executable).with_name("tenkyo")
 PEERS = (sys.executable, Path(__file__).with_name("peers.py"))
 MEGABYTE = 1_000_000
 
-# Measuring shared pages walks every mapping, so it is done rarely enough not to slow the run.
 SAMPLE_SECONDS = 0.25
+# Measuring shared pages walks every mapping, so it is done rarely enough not to slow the run.
+SAMPLING_SHARE = 0.01
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,13 @@ def run(*command, cache=""):
 
     def watch():
         nonlocal peak
-        while not ended.wait(SAMPLE_SECONDS):
+        cost = 0
+        while not ended.wait(max(SAMPLE_SECONDS, cost / SAMPLING_SHARE)):
+            began = time.thread_time()
             with suppress(psutil.Error):
                 usage = [each.memory_full_info() for each in psutil.Process().children(recursive=True)]
                 peak = max(peak, sum(getattr(each, "pss", each.rss) for each in usage))
+            cost = time.thread_time() - began
 
     threading.Thread(target=watch, daemon=True).start()
     before, start = os.times(), time.perf_counter()
