@@ -40,8 +40,7 @@ class Draft:
 
     def exclusion(self, library: Library) -> Exclusion:
         """Which of the library's files are this draft itself, or the writer's own."""
-        files = [self.path, *sorted(self.references.chapters - {self.path})] if self.path else []
-        return exclusion(library, self.settings, files)
+        return exclusion(library, self.settings, self.references.chapters)
 
 
 @dataclass(slots=True)

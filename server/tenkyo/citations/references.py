@@ -53,8 +53,8 @@ class References:
     _listed: dict[str, Entry]
     complete: bool
     """Whether every bibliography was found and read, so that a key that is not here is unknown."""
-    chapters: frozenset[Path] = frozenset()
-    """The draft's root and other chapters, which are not sources."""
+    chapters: tuple[Path, ...] = ()
+    """The files that make up the whole text, its root first. They are not sources."""
     watched: frozenset[Path] = frozenset()
     """The files, present or missing, whose change can change all this."""
     problems: tuple[Problem, ...] = ()
@@ -137,7 +137,7 @@ def find_references(
         _shelf(tuple(loaded)),
         {entry.key: entry for entry in (*files.entries, *document.entries)},
         complete=all(each.readable for each in loaded),
-        chapters=frozenset(files.chapters),
+        chapters=tuple(dict.fromkeys((files.root, draft, *files.chapters))) if path else (),
         watched=frozenset({*files.watched, *named, *(each.path for each in loaded)} - {draft}),
         problems=tuple(each for bibliography in loaded for each in bibliography.problems),
     )

@@ -47,7 +47,8 @@ _PLACEHOLDER_TITLE = re.compile(
     | \.(docx?|dvi|tex|pdf|indd|qx[dp]|rtf|txt|odt|jtd|html?|e?ps|pptx?|xlsx?|mcd|pwd)$
     | ^(untitled|無題|名称未設定|タイトルなし|(word\ )?document|文書|title|タイトル
        |slide|スライド|unknown)[-\ \d]*$
-    | ^[\W\d_]*$ | ^<[0-9a-f]{8} | ^[a-z]:\\ | ^(?=.*[_\d])[!-~]+$ | \ufffd""",
+    | ^[\W\d_]*$ | ^<[0-9a-f]{8} | ^[a-z]:\\ | ^(about:|[a-z]+://)
+    | ^(?=.*[_\d])[!-~]+$ | \ufffd""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Programs fill in the name of the account or of the computer's maker. A person's name has two parts.

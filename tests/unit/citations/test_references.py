@@ -41,7 +41,8 @@ def test_a_chapter_has_its_roots_bibliography_and_its_siblings_items(project):
     references = references_of(draft)
     assert (set(references.entries), references.complete) == ({"a", "b"}, True)
     assert [marker.key for marker in references.cited(formats.read(draft))] == ["a", "b", "c"]
-    assert references.chapters == {root / "main.tex", root / "parts/list.tex"}
+    assert references.chapters[0] == root / "main.tex"
+    assert references.chapters[2:] == (root / "parts/list.tex",)
     assert references.entries["b"].path == root / "parts/list.tex"
     assert {path.name.lower() for path in references.watched} == {"main.tex", "list.tex", "refs.bib"}
 
@@ -55,7 +56,8 @@ def test_quarto_and_typst_projects(project):
     for draft, chapter in (("a.qmd", "b.qmd"), ("one.typ", "main.typ")):
         references = references_of(root / draft)
         assert [marker.key for marker in references.cited(formats.read(root / draft))] == ["a"]
-        assert (list(references.entries), references.chapters) == (["a"], {root / chapter})
+        assert list(references.entries) == ["a"]
+        assert set(references.chapters) == {root / draft, root / chapter}
 
 
 def test_a_missing_bibliography_is_reported_once_and_noticed_when_it_comes(project):
@@ -83,7 +85,7 @@ def test_paths_can_be_confined(project):
     free, confined = references_of(root / "in/a.tex"), references_of(root / "in/a.tex", root / "in")
     assert (set(free.entries), free.files) == ({"a", "b", "out"}, {root / "out.txt", root / "in/b.txt"})
     assert (set(confined.entries), confined.files) == ({"a", "b"}, {root / "in/b.txt"})
-    assert not confined.chapters
+    assert confined.chapters == (root / "in/a.tex",)
 
 
 def test_an_attachment_that_comes_later_is_found(project):

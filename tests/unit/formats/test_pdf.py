@@ -201,6 +201,8 @@ def test_the_reference_list_is_not_prose(make):
         ("Microsoft Word - 原稿", "Windows ユーザー", ("", ())),
         ("paper.dvi", "amori", ("", ())),
         ("untitled", "Microsoft Office User", ("", ())),
+        ("about:blank", "", ("", ())),
+        ("https://example.org/paper", "", ("", ())),
         ("12_034", "a@example.org", ("", ())),
     ],
 )
