@@ -19,7 +19,7 @@ _FURTHER_PASSAGE = 0.2
 _USUAL_COUNT = 3
 # The terms of about four pages. An abstract or a note lacks many words that its work would have.
 _SHORT_SOURCE = 1500
-# A search with more terms is slower and finds the same.
+# Only the rarest terms of a long sentence are searched for, which bounds the cost.
 _SEARCHED_TERMS = 24
 
 

@@ -120,7 +120,7 @@ def _occurrences(text: SourceText, keys: Keys) -> tuple[Numbers, Numbers]:
     return text.rows[np.arange(len(which)) + (starts - sizes.cumsum() + sizes)[which]], which
 
 
-# A paper takes about 0.5 MB.
+# Enough for the works that one chapter cites.
 @lru_cache(maxsize=64)
 def _read_whole(passages: tuple[Passage, ...]) -> SourceText | None:
     return read(passages)

@@ -13,8 +13,8 @@ Inputs = Mapping[str, float]
 SURE_MENTION = 1.0
 # Each of several works cited together may back only a part of the claim, so that takes more doubt.
 SHARED_MARGIN = 2.5
-# The most that another source has been seen to fit better than a source that seemed to back the claim.
-# When even this lead would not overturn the citation, no other source is read.
+# When even this lead of another source would not overturn the citation, no other source is read.
+# A higher value catches no more swapped citations, and a lower one catches fewer.
 PLAUSIBLE_LEAD = 4.0
 # Another source is named only if it fits this much better.
 CLEAR_LEAD = 0.5

@@ -20,7 +20,7 @@ Slots = NDArray[np.int32]
 Weights = NDArray[np.int8] | NDArray[np.float32]
 
 WEIGHTS_FILE = Path(__file__).with_name("data") / "parser.npz"
-# A table four times the size gains nothing on held-out essays.
+# At a byte a weight, both tables stay in the processor's cache.
 TABLE_SIZE = 1 << 18
 
 
