@@ -6,6 +6,7 @@ Folds are drafts. The figures come from the product's own decision and the suite
 """
 
 import argparse
+import gc
 import json
 import zlib
 from collections.abc import Iterator, Sequence
@@ -29,14 +30,24 @@ from tenkyo.spans import Span
 
 FOLDS = 5
 # Links are fitted on balanced classes. These move the bias to where passages' edges come out best.
-LINK_CAUTION = {"english": -0.75, "japanese": 0.25}
+LINK_CAUTION = {"english": -1.25, "japanese": -0.25}
 # Moves each fitted bias so that zero is inside every false-alarm budget, with a margin for unseen text.
-PASSAGE_CAUTION = {"english": -1.25, "japanese": -0.6}
+PASSAGE_CAUTION = {"english": -2.25, "japanese": 0.0}
 # Sentences this near a planted passage are the ones that its edges must be told from.
 NEIGHBOURS = 3
+# What each suite's planted passages weigh in all, and its clean leads for each of their sentences.
+WEIGHTS = {
+    "reuse-ja-academic": (600, 4_000),
+    "reuse-ja-rewritten": (200, 5_000),
+    "align-en": (400, 10_000),
+    "honest-en": (0, 10_000),
+}
+REGULARISATION = 0.3
 # Writers start from nothing, so each draft is also seen cut into drafts of so many paragraphs.
 WHOLE = 10_000
 DRAFT_SIZES = (WHOLE, 20, 5, 1)
+# What a false alarm weighs with no context, and at each of those sizes. Short drafts have more of them.
+ALARM_WEIGHTS = (1.0, 0.6, 1.2, 1.5, 1.2)
 
 
 def regress(
@@ -65,7 +76,7 @@ def link_rows(example: Example) -> Iterator[tuple[np.ndarray, bool]]:
     """Each sentence in or near a planted passage, against each sentence of that passage's true source."""
     for draft, source in example.units:
         planted = [case_at(example, span) for span in spans(draft.side)]
-        if source is None or not any(planted):
+        if source is None or not len(source.features.keys) or not any(planted):
             continue
         table = link_inputs(draft, overlap(draft, source))
         places = [
@@ -79,13 +90,13 @@ def link_rows(example: Example) -> Iterator[tuple[np.ndarray, bool]]:
                     yield table[:, i, columns], i in rows
 
 
-def fit_link(examples: Sequence[Example]) -> np.ndarray:
+def fit_link(examples: Sequence[Example], kept: np.ndarray | bool = True) -> np.ndarray:
     """Nobody labelled which source sentence each one came from, so the best under the last fit stands in."""
     tables, labels = zip(*(row for example in examples for row in link_rows(example)), strict=True)
     y = np.array(labels)
     weights = np.ones(len(LINK_INPUTS) + 1)
     for _ in range(3):
-        x = np.stack([table[:, (weights[:-1] @ table).argmax()] for table in tables])
+        x = np.stack([table[:, (weights[:-1] @ table).argmax()] for table in tables]) * kept
         weights = regress(x, y, np.where(y, 0.5 / y.mean(), 0.5 / (1 - y.mean())), 0.1)
     return weights
 
@@ -119,7 +130,7 @@ def studied(example: Example, link: np.ndarray) -> Studied:
         views.append([inputs(lead.evidence, elsewhere, context) for lead, _, elsewhere, context in uses])
     x = np.array(views).reshape(-1, len(PASSAGE_INPUTS))
     sizes = [len(lead.links) for lead, _ in leads]
-    return Studied(example, studies, x, np.tile(y, len(views)), np.tile(sizes, len(views)))
+    return Studied(example, studies, x, np.tile(y, len(views)), np.outer(ALARM_WEIGHTS, sizes).ravel())
 
 
 def label(lead: Lead, planted: list[Case | None]) -> int:
@@ -128,20 +139,20 @@ def label(lead: Lead, planted: list[Case | None]) -> int:
     return 1 if 2 * right >= len(planted) else -1 if any(planted) else 0
 
 
-def fit_passage(suites: Sequence[Sequence[Studied]], without_fold: int | None = None) -> np.ndarray:
-    """Each suite's planted passages weigh the same in all, and a false alarm weighs as its sentences do."""
+def fit_passage(suites: dict[str, list[Studied]], without_fold: int | None = None) -> np.ndarray:
     x, y, weights = [], [], []
-    for suite in suites:
+    for name, suite in suites.items():
         kept = [one for one in suite if one.fold != without_fold]
         labels = np.concatenate([one.y for one in kept])
         sizes = np.concatenate([one.sizes for one in kept])
+        planted, clean = WEIGHTS[name]
         balance = np.where(
-            labels == 1, 400 / max(1, (labels == 1).sum()), sizes * 10_000 / (labels == 0).sum()
+            labels == 1, planted / max(1, (labels == 1).sum()), sizes * clean / (labels == 0).sum()
         )
         x.append(np.concatenate([one.x for one in kept])[labels >= 0])
         y.append(labels[labels >= 0])
         weights.append(balance[labels >= 0])
-    return regress(np.concatenate(x), np.concatenate(y), np.concatenate(weights), 0.3)
+    return regress(np.concatenate(x), np.concatenate(y), np.concatenate(weights), REGULARISATION)
 
 
 def _sketches(
@@ -166,28 +177,36 @@ def findings(one: Studied, weights: np.ndarray, threshold: float, size: int, dra
     return found
 
 
-def figures(shared: Path, suite: Suite, results: list[list[dict]], misses: list) -> dict[str, float]:
+def figures(
+    shared: Path,
+    suite: Suite,
+    table: list[Studied],
+    by_fold: list[np.ndarray],
+    threshold: float,
+    size: int,
+    drawn: dict,
+) -> dict[str, float]:
+    results = [findings(one, by_fold[one.fold], threshold, size, drawn) for one in table]
     records = [
         {"path": example.name, "draft": example.name, "source": example.source, "findings": found}
         for example, found in zip(suite.examples, results, strict=True)
     ]
     score, _ = reuse_suites.scorer(shared).KINDS[suite.truth["kind"]]
-    return score(suite.truth, {"files": records, "pairs": records}, misses)
+    return score(suite.truth, {"files": records, "pairs": records}, [])
 
 
 def fit_language(shared: Path, language: str, suites: list[Suite], thresholds: Sequence[float]) -> dict:
     link = fit_link([example for suite in suites for example in suite.examples if example.cases])
     link[-1] -= LINK_CAUTION[language]
-    tables = [[studied(example, link) for example in suite.examples] for suite in suites]
+    tables = {suite.name: [studied(example, link) for example in suite.examples] for suite in suites}
     *by_fold, passage = (fit_passage(tables, fold) for fold in (*range(FOLDS), None))
     for weights in (*by_fold, passage):
         weights[-1] -= PASSAGE_CAUTION[language]
     drawn: dict = {}
-    for suite, table in zip(suites, tables, strict=True):
+    for suite, table in zip(suites, tables.values(), strict=True):
         cut = DRAFT_SIZES[1:] if suite.truth["kind"] == "reuse" else ()
         for threshold, size in [*((t, WHOLE) for t in thresholds), *((0.0, size) for size in cut)]:
-            results = [findings(one, by_fold[one.fold], threshold, size, drawn) for one in table]
-            measured = figures(shared, suite, results, [])
+            measured = figures(shared, suite, table, by_fold, threshold, size, drawn)
             print(
                 suite.name,
                 f"at {threshold:+}, {size} paragraphs:",
@@ -212,6 +231,8 @@ def main() -> None:
     parser.add_argument("--thresholds", nargs="+", type=float, default=list(THRESHOLDS.values()))
     parser.add_argument("--every", type=int, default=1, help="use only every Nth English pair")
     arguments = parser.parse_args()
+    # Millions of small objects live to the end, and looking for cycles among them doubles the time.
+    gc.disable()
     for language in arguments.languages:
         suites = suites_of(arguments.shared, language, arguments.every)
         fitted = fit_language(arguments.shared, language, suites, arguments.thresholds)

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import lzma
+import tarfile
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -110,17 +111,18 @@ def pairs(shared: Path, every: int) -> Suite:
 def honest_english(shared: Path) -> Suite:
     """English papers, each against those of its field by other authors. They are presumed clean."""
     with lzma.open(shared / "corpora/jnlp-paragraphs.jsonl.xz", "rt", encoding="utf-8") as lines:
-        papers = [paper for paper in map(json.loads, lines) if paper["lang"] == "en"]
+        english = {paper["id"] for paper in map(json.loads, lines) if paper["lang"] == "en"}
     folder = Path(tempfile.mkdtemp()).resolve()
-    names = {}
-    for paper in papers:
-        path = folder / f"{paper['id']}.txt"
-        path.write_text("\n\n".join(p["text"] for p in paper["paragraphs"]), encoding="utf-8")
-        names[path] = {part.lower() for author in paper["authors"] for part in author.split()}
+    with tarfile.open(shared / "corpora/jnlp-tex.tar.xz") as tar:
+        tar.extractall(folder, [one for one in tar if Path(one.name).stem in english], filter="data")
+    names = {
+        path: set(" ".join(formats.read(path).authors).lower().split())
+        for path in sorted(folder.rglob("*.tex"))
+    }
     library = open_library(Scope((folder,)))
     examples = [
         _in_library(path, library, frozenset(o for o in names if o == path or names[o] & names[path]), [])
-        for path in [path for path in names if names[path]][:: len(names) // HONEST_PAPERS]
+        for path in list(names)[:: len(names) // HONEST_PAPERS]
     ]
     clean = [sentence for example in examples for sentence in _sentences(example)]
     return Suite("honest-en", {"kind": "reuse", "cases": [], "clean": clean}, examples)

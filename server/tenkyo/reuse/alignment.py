@@ -1,6 +1,6 @@
 """Pairing sentences, and growing the pairs into passages with their true edges."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +27,10 @@ LINK_INPUTS = (
 # Added to each sentence's weight, so that one shared word is not a large share of a short sentence.
 SHORT_SENTENCE_WEIGHT = 10
 
+# A short sentence is never linked on less than about one rare word, or two common ones.
+LEAST_SHARED_WEIGHT = 7.0
+_TERMS, _REWORDED = LINK_INPUTS.index("terms"), LINK_INPUTS.index("reworded")
+
 # Each sentence's best few links start alignments. More, or weaker ones, add no recall on the suites.
 SEEDS_FOR_A_SENTENCE = 2
 LEAST_SEED = 1.5
@@ -35,12 +39,14 @@ LEAST_SEED = 1.5
 # Skipping source sentences costs for each one, up to a limit: a summary leaps over as many as REACH.
 SKIP_COST, LEAP_COST, REACH = 0.5, 2.5, 30
 # Going on into another of the source's paragraphs is rarer than staying in one.
-PARAGRAPH_COST = 1.5
+# Like EVENNESS, it has a value for each of the model's languages, chosen on that language's suites.
+PARAGRAPH_COST = 0.75, 1.5
 # Splitting a sentence in two is rarer than the writer going on about its subject.
 REPEAT_COST = 2.0
 # A passage is reworded about evenly, so beside a near copy a weak link is likelier chance. This share
 # of the seed's odds, counted within these bounds, is asked of every further link.
-EVENNESS, WEAK_SEED, STRONG_SEED = 0.25, 4.0, 12.0
+EVENNESS = 0.25, 0.35
+WEAK_SEED, STRONG_SEED = 4.0, 12.0
 # A sentence of the writer's own inside a passage costs this much, and growth ends this far below its best.
 INSERTION_COST, GIVE_UP = 2.0, 4.5
 # Source sentences this near an alignment don't start another one over the same part of the draft.
@@ -87,16 +93,19 @@ def link_odds(draft: Profile, shared: Overlap, weights: Floats) -> Floats:
 
     `weights` has a row for each sentence of the draft.
     """
-    odds: Floats = np.einsum("if,fij->ij", weights[:, :-1], link_inputs(draft, shared)) + weights[:, -1:]
-    return odds
+    table = link_inputs(draft, shared)
+    odds: Floats = np.einsum("if,fij->ij", weights[:, :-1], table) + weights[:, -1:]
+    is_chance = table[_TERMS] ** 2 + table[_REWORDED] ** 2 < LEAST_SHARED_WEIGHT
+    return np.where(is_chance, np.minimum(odds, 0), odds)
 
 
-def align(odds: Floats, source: Side) -> list[Alignment]:
+def align(odds: Floats, source: Side, languages: Sequence[int]) -> list[Alignment]:
+    """`languages` has one for each sentence of the draft."""
     found: list[Alignment] = []
     taken: dict[int, list[range]] = {}
     for row, column in _seeds(odds):
         if not any(column in stretch for stretch in taken.get(row, ())):
-            alignment = _grow(odds, source, row, column, taken)
+            alignment = _grow(odds, source, row, column, taken, languages[row])
             run, columns = source.runs[column], alignment.columns
             near = range(max(run.start, columns.start - MARGIN), min(run.stop, columns.stop + MARGIN))
             for covered in alignment.rows:
@@ -114,15 +123,17 @@ def _seeds(odds: Floats) -> Iterator[tuple[int, int]]:
     return zip(rows[order].tolist(), columns[rows, ranks][order].tolist(), strict=True)
 
 
-def _grow(odds: Floats, source: Side, row: int, column: int, taken: dict[int, list[range]]) -> Alignment:
+def _grow(
+    odds: Floats, source: Side, row: int, column: int, taken: dict[int, list[range]], language: int
+) -> Alignment:
     links = [(row, column)]
-    bar = EVENNESS * (min(max(float(odds[row, column]), WEAK_SEED), STRONG_SEED) - WEAK_SEED)
+    bar = EVENNESS[language] * (min(max(float(odds[row, column]), WEAK_SEED), STRONG_SEED) - WEAK_SEED)
     for rows in (range(row + 1, len(odds)), range(row - 1, -1, -1)):
         used = {j for _, j in links}
         pending: list[tuple[int, int]] = []
         balance = 0.0
         for i in rows:
-            gain, j = _best_link(odds[i], source, used, bar - INSERTION_COST)
+            gain, j = _best_link(odds[i], source, used, bar - INSERTION_COST, language)
             if any(j in stretch for stretch in taken.get(i, ())):
                 break
             balance += gain - bar
@@ -141,7 +152,7 @@ def _grow(odds: Floats, source: Side, row: int, column: int, taken: dict[int, li
     )
 
 
-def _best_link(odds: Floats, source: Side, used: set[int], least: float) -> tuple[float, int]:
+def _best_link(odds: Floats, source: Side, used: set[int], least: float, language: int) -> tuple[float, int]:
     """The odds, less costs, of the best source sentence to go on with. It is -1 if none beats `least`."""
     low, high = min(used), max(used)
     run, owners = source.runs[low], source.owners
@@ -150,8 +161,7 @@ def _best_link(odds: Floats, source: Side, used: set[int], least: float) -> tupl
     for j, value in enumerate(odds[start : min(run.stop, high + REACH + 1)].tolist(), start):
         if value > best[0]:
             value -= min(LEAP_COST, SKIP_COST * max(0, low - 1 - j, j - high - 1))
-            value -= REPEAT_COST * (j in used) + PARAGRAPH_COST * (
-                not owners[low] <= owners[j] <= owners[high]
-            )
+            value -= REPEAT_COST * (j in used)
+            value -= PARAGRAPH_COST[language] * (not owners[low] <= owners[j] <= owners[high])
             best = max(best, (value, j))
     return best

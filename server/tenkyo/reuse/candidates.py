@@ -7,28 +7,30 @@ from tenkyo.language.prose import Sentence
 from tenkyo.library.passages import Passage
 from tenkyo.library.snapshot import Library
 
-# On the Japanese suites these retrieve the true source of 96% of the rewrites; twice as many add 1%.
-HITS_FOR_A_SENTENCE = 4
-HITS_FOR_A_WINDOW = 3
+# On the Japanese suites these retrieve the true source of 95% of the rewrites; twice as many add 1%.
+HITS_FOR_A_SENTENCE = 6
+HITS_FOR_A_WINDOW = 4
 # A heavy rewrite keeps too little of any one sentence, and shows only in several together.
 WINDOW, WINDOW_STEP = 3, 2
 # A sentence with less than this weight in all could not be told from chance even if it were copied.
 LEAST_QUERY_WEIGHT = 12.0
 
-# A hit must beat what chance gives by this weight, and by one more for so many bytes, since a long
-# passage holds many words. That saves three quarters of the aligning, and loses 1 finding in 400.
-LEAST_LEAD, BYTES_FOR_A_NAT = 1.5, 400
+# A hit must beat what chance gives by this weight, and by more if it is long, since a long passage holds
+# many words. The more passages there are, the more the longest ones crowd the top. So one further unit
+# is asked for every 900 bytes in a library of 400 papers, and for every 400 in one 30 times as large.
+LEAST_LEAD, LENGTH_SCALE = 1.5, 12_000
 # A hit with this share of the query's weight is kept, however many others have it too.
 SURE_SHARE = 0.75
 
 # In a large library nearly all of a search's time goes on its commonest terms. Once the rarer ones weigh
 # enough to single out one passage in a billion twice over, terms are added only within this many postings.
-ENOUGH_WEIGHT, MOST_POSTINGS = 40.0, 20_000
+ENOUGH_WEIGHT, MOST_POSTINGS = 40.0, 30_000
 
 
 def retrieve(sentences: Sequence[Sentence], library: Library, excluded: frozenset[Path]) -> list[Passage]:
     """Candidates in the order of their files."""
     found: set[Passage] = set()
+    for_a_byte = library.size**0.25 / LENGTH_SCALE
     for window, limit in _queries(sentences):
         weights = _weights(window, library)
         if (total := sum(weights.values())) >= LEAST_QUERY_WEIGHT:
@@ -36,7 +38,7 @@ def retrieve(sentences: Sequence[Sentence], library: Library, excluded: frozense
             found.update(
                 passage
                 for lead, passage in hits
-                if lead >= LEAST_LEAD + len(passage.masked.encode()) / BYTES_FOR_A_NAT
+                if lead >= LEAST_LEAD + len(passage.masked.encode()) * for_a_byte
             )
     return sorted(found, key=lambda passage: (str(passage.path), passage.start))
 

@@ -18,7 +18,7 @@ THRESHOLDS: dict[Sensitivity, float] = {"low": 2.5, "normal": 0.0, "high": -2.0}
 CONTINUATION_BONUS = 5.0
 # How far apart two pieces of one passage can be: in the draft's sentences, and in the source's characters.
 NEAR_SENTENCES = 2
-NEAR_CHARACTERS = 400
+NEAR_CHARACTERS = 800
 # A stronger lead keeps a sentence unless another source's link to it is this much better.
 CLEARLY_BETTER = 6.0
 

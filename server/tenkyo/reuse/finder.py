@@ -18,8 +18,8 @@ from tenkyo.reuse.overlap import Profile, profile
 from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
 from tenkyo.reuse.whole import Whole
 
-# Two texts are aligned in one step while the product of their lengths is below this: 30,000 characters each.
-MOST_CELLS = 900_000_000
+# Two texts are aligned in one step while the tables for that stay under about 50 MB.
+MOST_SENTENCE_PAIRS = 300_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def find_in_source(draft: Whole, source: Whole, threshold: float) -> list[Match]
 
 
 def _parts(draft: Whole, source: Whole) -> Iterator[tuple[Profile, Side | None]]:
-    if draft.size * source.size <= MOST_CELLS:
+    if len(draft.side.sentences) * len(source.side.sentences) <= MOST_SENTENCE_PAIRS:
         yield draft.profile, source.side
         return
     for block in draft.blocks:

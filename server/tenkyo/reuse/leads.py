@@ -63,7 +63,7 @@ def _leads(draft: Profile, source: Side, model: Model) -> Iterator[Lead]:
     shared = overlap(draft, source)
     rows = languages(draft.side.sentences)
     odds = link_odds(draft, shared, model.link[rows])
-    for alignment in align(odds, source):
+    for alignment in align(odds, source, rows):
         if not is_distinctive(draft, alignment.rows):
             continue
         language = round(sum(rows[i] for i in alignment.rows) / len(alignment.rows))

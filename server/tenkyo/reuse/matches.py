@@ -24,7 +24,7 @@ MOST_OTHER_SOURCES = 5
 # Between two links this strong, an unlinked sentence is the writer's own, and not a heavier rewording.
 NEAR_COPY = 10.0
 # What is left of a passage after it was cut, or shared out between sources, may be too little to show.
-FEWEST_TERMS = 4
+FEWEST_TERMS = 5
 # A passage this much shorter than the stretch that it draws on sums up those paragraphs whole.
 SUMMARY_RATIO = 2.5
 

@@ -11,7 +11,7 @@ from tenkyo.reuse.overlap import NOVEL, PAIR_COUNT, Profile
 # and this share of them. A paper's road map has one or none.
 FEWEST_NOVEL_PAIRS, LEAST_NOVEL_SHARE = 2, 0.1
 # Prose, even with brackets and citations, seldom has a greater share of symbols than this.
-MOST_SYMBOLS = 0.35
+MOST_SYMBOLS = 0.4
 
 # Thanks and declarations are worded by custom or by a funder's rule, around names that look novel.
 _COURTESY = re.compile(

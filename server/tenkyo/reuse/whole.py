@@ -32,10 +32,6 @@ class Whole:
         return paragraphs(self.document)
 
     @cached_property
-    def size(self) -> int:
-        return sum(len(block.masked) for block in self.blocks)
-
-    @cached_property
     def side(self) -> Side:
         return side_of(self.blocks, self.path)
 
