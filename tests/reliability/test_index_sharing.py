@@ -7,7 +7,7 @@ import time
 import pytest
 from reliability import children
 from reliability.libraries import clean_view, files_read, in_child, opened, processes, view, write_sources
-from tenkyo.library import store
+from tenkyo.library import store, version
 from tenkyo.library.cache import UNUSED_SECONDS, locked
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Cancelled
@@ -53,6 +53,19 @@ def test_another_version_of_the_analysis_builds_its_own_index(root, monkeypatch)
         upgraded.setattr(store, "analysis_version", lambda: b"next")
         assert files_read(root) == 12
     assert files_read(root) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "matters"), [("formats/pdf.py", True), ("language/folding.py", True), ("engine.py", False)]
+)
+def test_the_version_follows_the_code_that_reads_and_analyses(tmp_path, monkeypatch, name, matters):
+    monkeypatch.setattr(version, "__file__", str(tmp_path / "library/version.py"))
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    versions = set()
+    for code in ("before", "after"):
+        (tmp_path / name).write_text(code)
+        versions.add(version.analysis_version.__wrapped__())
+    assert len(versions) == 1 + matters
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the cache inherits the profile's permissions")

@@ -4,14 +4,14 @@ import json
 import os
 import shutil
 from collections.abc import Iterable
-from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
 import tantivy
 
-from tenkyo.library.cache import cache_folder as cache_folder
+from tenkyo.library.cache import cache_folder
 from tenkyo.library.sources import Scope, Source, source_id
+from tenkyo.library.version import analysis_version
 from tenkyo.problems import Problem
 
 # The list of sources is a document of the index, so that one commit changes it and the passages together.
@@ -28,11 +28,6 @@ SCHEMA = (
 
 # With four bytes to a character, this leaves room for ".txt" within the 255 bytes that a name may have.
 _LONGEST_NAME = 60
-
-
-@cache
-def analysis_version() -> bytes:
-    return b"3"
 
 
 def index_folder(scope: Scope) -> Path:
