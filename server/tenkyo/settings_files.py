@@ -80,7 +80,7 @@ def editing(file: Path) -> Iterator["TOMLDocument"]:
     """
     import tomlkit
 
-    from tenkyo.library.cache import cache_folder, locked
+    from tenkyo.cache import cache_folder, locked
 
     file = Path(os.path.realpath(file))
     try:

@@ -7,8 +7,9 @@ import time
 import pytest
 from reliability import children
 from reliability.libraries import clean_view, files_read, in_child, opened, processes, view, write_sources
+from tenkyo.cache import locked
 from tenkyo.library import store, version
-from tenkyo.library.cache import UNUSED_SECONDS, locked
+from tenkyo.library.cache import UNUSED_SECONDS
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Cancelled
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import tantivy
 
+from tenkyo.cache import locked
 from tenkyo.library import integrity, store
-from tenkyo.library.cache import clear_unused, locked
+from tenkyo.library.cache import clear_unused
 from tenkyo.library.reading import Reading
 from tenkyo.library.scanning import Scan, scan
 from tenkyo.library.snapshot import Library

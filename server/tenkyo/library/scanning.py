@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
+from tenkyo.cache import cache_folder
 from tenkyo.formats import SOURCE_SUFFIXES
-from tenkyo.library.cache import cache_folder
 from tenkyo.library.sources import Scope, Stamp, stamp_of
 from tenkyo.problems import Checkpoint, Problem, Refused, problem
 

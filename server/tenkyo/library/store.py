@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tantivy
 
-from tenkyo.library.cache import cache_folder
+from tenkyo.cache import cache_folder
 from tenkyo.library.sources import Scope, Source, source_id
 from tenkyo.library.version import analysis_version
 from tenkyo.problems import Problem
