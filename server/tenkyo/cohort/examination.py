@@ -176,10 +176,10 @@ def _check(
         raise Refused(problem(course.library[0], "holds no source to compare with, so reuse was not checked"))
     skipped += library.skipped
     files = [(each.path, file, document) for each in submissions for file, document in each.documents.items()]
-    # Without a path, a draft can't hide a source by taking its name.
+    drafts = [open_draft(file, document, settings, within) for within, file, document in files]
+    # With no files of its own, a draft can't hide a source by taking its name.
     jobs = [
-        (replace(open_draft(file, document, settings, within), path=None), scope, library)
-        for within, file, document in files
+        (replace(each, references=replace(each.references, chapters=())), scope, library) for each in drafts
     ]
     reports = {}
     for (_, file, _), outcome in zip(files, watch.over("checking", check_each(jobs), len(jobs)), strict=True):
