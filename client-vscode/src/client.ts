@@ -1,5 +1,5 @@
 /** One connection to one server process. */
-import { type LogOutputChannel, Uri, languages, workspace, type TextDocument } from "vscode";
+import { type LogOutputChannel, MarkdownString, Uri, languages, workspace, type TextDocument } from "vscode";
 import {
   CloseAction,
   ErrorAction,
@@ -54,6 +54,13 @@ export class Client extends LanguageClient {
           },
         },
         middleware: {
+          async provideHover(document, position, token, next) {
+            const hover = await next(document, position, token);
+            for (const part of hover?.contents ?? []) {
+              if (part instanceof MarkdownString) part.value = themed(part.value);
+            }
+            return hover;
+          },
           window: {
             async showDocument({ uri, external, selection, takeFocus }) {
               if (external) await openOutside(Uri.parse(uri));
@@ -76,6 +83,12 @@ export class Client extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+}
+
+/** A hover draws `<mark>` black on pure yellow in every theme. The writer's own `<` and `>` arrive escaped. */
+function themed(markdown: string): string {
+  const highlight = '<span style="background-color:var(--vscode-editor-findMatchHighlightBackground);">';
+  return markdown.replaceAll("<mark>", `${highlight}<strong>`).replaceAll("</mark>", "</strong></span>");
 }
 
 /** The editor moves marks along with the text. Ranges for an older text would make them jump back. */

@@ -6,7 +6,7 @@ import { Client } from "./client";
 import { reportFailure } from "./notices";
 import type { Commands, Outcome, Place, Requests, Status } from "./protocol";
 import { offerSetUp, setUp } from "./setup/dialogue";
-import { type Folders, readStamp } from "./setup/environment";
+import { type Folders, findInstalled, readStamp } from "./setup/environment";
 import { BadSetting, locate } from "./setup/locate";
 
 export type Phase = "missing" | "installing" | "starting" | "running" | "stopped";
@@ -38,10 +38,12 @@ export class Server {
 
   async install(): Promise<void> {
     if (this.phase === "installing") return;
+    const repairing = this.phase !== "missing";
     await this.enqueue(async () => {
       await this.stop();
       this.enter("installing");
-      await setUp(this.folders, this.log);
+      // Another window may have set up since this one looked.
+      if (repairing || !(await findInstalled(this.folders))) await setUp(this.folders, this.log);
       await this.start();
     }, "installing");
   }
@@ -105,7 +107,10 @@ export class Server {
     const offered = this.memory.get<string>("offered");
     if (offered === stamp) return;
     await this.memory.update("offered", stamp);
-    void offerSetUp(offered !== undefined && this.memory.get("hasRun", false));
+    void offerSetUp(offered !== undefined && this.memory.get("hasRun", false)).then(async (accepted) => {
+      // The offer waits among the notifications, and the writer may have set up another way since.
+      if (accepted && this.phase === "missing") await this.install();
+    });
   }
 
   private closed(client: Client): void {

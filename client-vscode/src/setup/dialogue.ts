@@ -1,5 +1,5 @@
 /** What the writer sees of setting up: the offer, the progress, and what failed. */
-import { type LogOutputChannel, ProgressLocation, commands, l10n, window, workspace } from "vscode";
+import { type LogOutputChannel, ProgressLocation, l10n, window, workspace } from "vscode";
 import { reportFailure } from "../notices";
 import { type Folders, type Stage, install } from "./environment";
 
@@ -27,15 +27,14 @@ const STAGES: Record<Stage, { share: number; doing: () => string; failed: (cause
   },
 };
 
-export async function offerSetUp(isUpdate: boolean): Promise<void> {
+/** Says whether the writer accepted. */
+export async function offerSetUp(isUpdate: boolean): Promise<boolean> {
   const message = isUpdate
     ? l10n.t("Tenkyo was updated, and needs to set up its checker again.")
     : l10n.t(
         "Tenkyo needs to download its checker and a dictionary, once. Your writing stays on this computer.",
       );
-  if (await window.showInformationMessage(message, l10n.t("Set Up"))) {
-    await commands.executeCommand("tenkyo.install");
-  }
+  return (await window.showInformationMessage(message, l10n.t("Set Up"))) !== undefined;
 }
 
 /** Installs the server, with progress. Says whether it did. */

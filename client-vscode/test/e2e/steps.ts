@@ -36,7 +36,7 @@ async function openDraft({ bench, folder }: Scene, text: string, name = "draft.m
 
 async function openRewrite(scene: Scene, name?: string): Promise<string> {
   const { opening, rewrite, closing } = scene.texts;
-  const draft = await openDraft(scene, `${"\n".repeat(name ? 0 : 2)}${opening}${rewrite}${closing}`, name);
+  const draft = await openDraft(scene, opening + rewrite + closing, name);
   await scene.bench.marksAre(rewrite);
   return draft;
 }
@@ -118,15 +118,20 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     }
   },
 
-  async latex(scene) {
-    await openRewrite(scene, "draft.tex");
+  async formats(scene) {
+    const { bench } = scene;
+    for (const name of ["draft.tex", "draft.typ", "draft.qmd"]) await openRewrite(scene, name);
+    // It has no folder, and the workspace has no library of its own.
+    await bench.command("File: New Untitled Text File");
+    await bench.statusIs("circle-slash");
+    await bench.command("View: Close Editor");
   },
 
   async hover(scene) {
     const { bench, texts, shoot } = scene;
     await openExample(scene);
     const hover = await bench.hover(texts.inRewrite, texts.inSource);
-    assert.ok((await hover.locator("blockquote ins").count()) > 0);
+    for (const mark of ["strong", "ins"]) await hover.locator(`blockquote ${mark}`).first().waitFor();
     await shoot("rewrite");
     await hover.locator(".rendered-markdown a").first().click();
     await bench.activeTab.filter({ hasText: texts.source }).waitFor();
@@ -157,11 +162,15 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await view.locator(".source mark.shared").first().waitFor();
     await hover.waitFor({ state: "hidden" });
     await shoot("rewrite", { contrast: true });
-    await view.locator("#next").press("ArrowRight");
+    await eventually(async () => assert.ok(await view.locator("body").evaluate(() => document.hasFocus())));
+    await bench.page.keyboard.press("ArrowRight");
     await draftSide.waitFor({ state: "detached" });
-    await shoot("citation");
+    await shoot("next");
     await view.locator("#previous").press("Enter");
     await draftSide.waitFor();
+    await view.locator("#fix").click();
+    await bench.menuEntry(says("Cite {source}")).waitFor();
+    await bench.page.keyboard.press("Escape");
     await view.locator("#source").click();
     await bench.activeTab.filter({ hasText: texts.source }).waitFor();
   },

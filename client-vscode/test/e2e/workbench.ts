@@ -55,6 +55,10 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
+  menuEntry(title: RegExp | string): Locator {
+    return this.page.locator(".action-widget .monaco-list-row.action", { hasText: title }).first();
+  }
+
   treeRow(text: RegExp | string): Locator {
     return this.page.locator(".sidebar .customview-tree .monaco-list-row", { hasText: text });
   }
@@ -125,7 +129,7 @@ export class Workbench {
 
   /** Opens the quick-fix menu at the words, and gives the entry with that title. */
   async quickFix(words: string, title: RegExp | string): Promise<Locator> {
-    const entry = this.page.locator(".action-widget .monaco-list-row.action", { hasText: title }).first();
+    const entry = this.menuEntry(title);
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       await this.click(words);
