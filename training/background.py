@@ -14,7 +14,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-
 from tenkyo.formats import parse
 from tenkyo.language import background
 from tenkyo.language.features import keys_of

@@ -78,7 +78,10 @@ def test_a_damaged_file(root, cache, name, damage):
     write_sources(root, [0], seed=1)
     opened(root)
     expected = view(opened(root))
-    DAMAGE[damage](max(cache.rglob(name), key=lambda file: file.stat().st_size))
+    file = max(cache.rglob(name), key=lambda file: file.stat().st_size)
+    # The damage comes between two runs. A thread of tantivy's may still map the file from the last one.
+    shutil.copy2(file, cache / "copy").replace(file)
+    DAMAGE[damage](file)
     assert view(opened(root)) == expected
     assert files_read(root) == 0
 

@@ -94,7 +94,7 @@ class Library:
         excluded: frozenset[Path] = frozenset(),
         within: frozenset[Path] | None = None,
     ) -> list[tuple[float, Passage]]:
-        """The passages whose terms have the greatest summed weight, best first, outside the excluded files."""
+        """The passages whose terms weigh most, best first, outside the excluded files."""
         query = _query(weights, excluded, within)
         return self._best(query, self._searcher.search(query, limit * _FIRST_REACH, count=False).hits, limit)
 

@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from tenkyo.language import japanese
 from tenkyo.language.dependencies import parse
 from tenkyo.language.folding import fold
