@@ -132,6 +132,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await openExample(scene);
     const hover = await bench.hover(texts.inRewrite, texts.inSource);
     for (const mark of ["strong", "ins"]) await hover.locator(`blockquote ${mark}`).first().waitFor();
+    await hover.getByText(/^Quick Fix/).waitFor();
     await shoot("rewrite");
     await hover.locator(".rendered-markdown a").first().click();
     await bench.activeTab.filter({ hasText: texts.source }).waitFor();
