@@ -182,7 +182,7 @@ def answering(bench, edits):
         project = bench.folder / "another"
         (project / "references").mkdir(parents=True)
         text = bench.text(DRAFT_CHARACTERS)
-        for number in range(50):
+        for number in range(150):
             (project / "references" / f"{number}.txt").write_text(f"{number}\n\n{text}", "utf-8")
         waiting = client.open(project / "draft.md", TYPED, wait=False)
         requests(client, uri, "while indexing", lambda _: is_busy(client, waiting))

@@ -5,7 +5,7 @@ import sys
 from typing import BinaryIO, NoReturn
 
 # A hover waits this long for a running check each time that it needs the interpreter. The default is 5 ms.
-SWITCH_INTERVAL_SECONDS = 0.0005
+SWITCH_INTERVAL_SECONDS = 0.0002
 
 
 def serve() -> NoReturn:

@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from tenkyo import dismissals
 from tenkyo.lsp.places import file_of
+from tenkyo.lsp.project import settings_to_extend, workspace_of
 from tenkyo.lsp.session import Session
 from tenkyo.problems import Refused, problem
 from tenkyo.settings import locate
@@ -43,7 +44,8 @@ def open_source(session: Session, location: types.Location) -> None:
 
 def open_original(session: Session, target: Original) -> None:
     """Only a file of the draft's library is handed to another program."""
-    for path in session.finished(target.uri).library.sources:
+    checked = session.checked(target.uri)
+    for path in checked.library.sources if checked else ():
         if path.as_uri() == target.source:
             _show(session, types.ShowDocumentParams(uri=target.source, external=True), str(path))
 
@@ -56,10 +58,11 @@ def _show(session: Session, params: types.ShowDocumentParams, place: str) -> Non
 
 
 def dismiss(session: Session, target: Dismissing) -> None:
-    checked = session.finished(target.uri)
+    checked = session.checked(target.uri)
+    findings = checked.report.findings if checked else ()
     wanted = (target.code, (target.start, target.end))
-    finding = next((each for each in checked.report.findings if (each.code, each.span) == wanted), None)
-    if finding is None:
+    finding = next((each for each in findings if (each.code, each.span) == wanted), None)
+    if checked is None or finding is None:
         raise Refused(problem(None, "The draft has changed since that was offered. Try again."))
     draft = checked.draft
     if target.what == "finding" or not finding.match:
@@ -77,7 +80,10 @@ def add_library(session: Session, target: NewLibrary) -> dict[str, str]:
     folder = locate(file_of(target.folder), ".")
     if not folder.exists():
         raise Refused(problem(folder, "this library does not exist"))
-    file = add_path(session.home(target.uri), "library", folder)
+    workspaces = session.editor.folders
+    if not (home := session.folder(target.uri or "") or next(iter(workspaces), None)):
+        raise Refused(problem(None, "Open a draft or a folder first."))
+    file = add_path(settings_to_extend(home, workspace_of(home, workspaces)), "library", folder)
     session.recheck()
     return done(tr("Added {folder} to the library.", folder=folder.name), file)
 

@@ -14,6 +14,8 @@ from tenkyo.wording import tr
 
 # A title stays on one line of a menu.
 LONGEST_WORDING = 40
+# Editors take this for the end of the file, which is right even if a bibliography has unsaved changes.
+_PAST_THE_END = types.Position(line=1_000_000_000, character=0)
 
 
 def workspace_edit(editor: Editor, checked: Checked, fix: Fix) -> types.WorkspaceEdit:
@@ -22,7 +24,9 @@ def workspace_edit(editor: Editor, checked: Checked, fix: Fix) -> types.Workspac
     by_file: dict[Path | None, list[types.TextEdit]] = defaultdict(list)
     for edit in fix.edits:
         lines = lines_of(edit.path, buffer.encoding) if edit.path else buffer.lines
-        by_file[edit.path].append(types.TextEdit(range=range_of(lines, edit.span), new_text=edit.text))
+        appends = edit.path and edit.span.start == len(lines.text)
+        place = types.Range(start=_PAST_THE_END, end=_PAST_THE_END) if appends else range_of(lines, edit.span)
+        by_file[edit.path].append(types.TextEdit(range=place, new_text=edit.text))
     files = [
         types.OptionalVersionedTextDocumentIdentifier(
             uri=path.as_uri() if path else buffer.uri, version=None if path else buffer.version

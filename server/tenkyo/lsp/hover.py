@@ -1,5 +1,7 @@
 """What was found, where, the evidence and what to do, in a few seconds' reading."""
 
+from dataclasses import replace
+
 from lsprotocol import types
 
 from tenkyo.findings import Citation, Excerpt, Finding, Match
@@ -11,12 +13,13 @@ from tenkyo.lsp.session import Session
 from tenkyo.report.marking import Runs, excerpt_runs, source_runs
 from tenkyo.spans import Span
 from tenkyo.wording import tr
-from tenkyo.wording.labels import code_label, distance_label, listed, verdict_label
+from tenkyo.wording.labels import code_label, listed, verdict_label
 from tenkyo.wording.messages import citation_message, finding_advice, source_name, swaps_message
 
 # Three or four lines: 140 Japanese characters, or 70 English words.
 QUOTED_BYTES = 420
 LONGEST_REFERENCE = 120
+MOST_SWAPS = 3
 MOST_PASSAGES = 2
 MOST_CITATIONS = 3
 
@@ -59,38 +62,47 @@ def _match(markup: Markup, checked: Checked, title: str, match: Match, offset: i
     runs = source_runs(match)
     # Of a long passage, show the part that corresponds to where the pointer is.
     middle = _length(runs) * (offset - match.span.start) // max(match.span.length, 1)
-    facts = [distance_label(match.distance), swaps_message(match)]
+    distance = tr("Distance {distance} of 2", distance=f"{match.distance:.2f}")
+    facts = [distance, swaps_message(replace(match, swaps=match.swaps[:MOST_SWAPS]))]
     if match.others:
         names = dict.fromkeys(checked.name(other.path) for other in match.others[:MOST_PASSAGES])
         facts.append(tr("Also in {sources}", sources=listed(list(names))))
+    link = markup.link(source_name(match.source, checked.name), source_location(checked, match.source))
     return [
-        f"{markup.strong(title)} · {_link(markup, checked, match.source)}",
+        f"{markup.strong(title)} · {link}",
         markup.quotation(_around(runs, middle)),
         markup.text(" · ".join(filter(None, facts))),
     ]
 
 
 def _citation(markup: Markup, checked: Checked, citation: Citation, alone: bool) -> list[str]:
-    reference = clipped(checked.reference(citation.key), LONGEST_REFERENCE)
-    parts = [f"{markup.strong(verdict_label(citation.verdict))} · {markup.text(reference)}"]
+    def reference(key: str) -> str:
+        return clipped(checked.reference(key), LONGEST_REFERENCE)
+
+    verdict = markup.strong(verdict_label(citation.verdict))
+    if citation.suggested_key and citation.suggested_passage:
+        return [
+            f"{verdict} · {markup.text(reference(citation.suggested_key))}",
+            _passage(markup, checked, citation.suggested_passage),
+            markup.text(tr("Cited here: {reference}", reference=reference(citation.key))),
+        ]
+    parts = [f"{verdict} · {markup.text(reference(citation.key))}"]
     if citation.verdict in ("mention", "unclear", "no-text"):
-        # The other verdicts are told by their mark's own message, or by the passage.
+        # The other verdicts are explained by their mark's own message, or by the passage.
         parts.append(markup.text(citation_message(citation)))
-    better = [citation.suggested_passage] if citation.suggested_passage else []
-    most = MOST_PASSAGES if alone and not citation.conflict else 1
-    shown = [*better, *citation.passages][:most]
-    return parts + [f"{passage(markup, excerpt)} — {_link(markup, checked, excerpt)}" for excerpt in shown]
+    elif citation.verdict == "unsupported" and citation.passages:
+        parts.append(markup.text(tr("The nearest passage:")))
+    most = MOST_PASSAGES if alone and citation.verdict == "unclear" else 1
+    return parts + [_passage(markup, checked, excerpt) for excerpt in citation.passages[:most]]
 
 
-def passage(markup: Markup, excerpt: Excerpt) -> str:
+def _passage(markup: Markup, checked: Checked, excerpt: Excerpt) -> str:
     """A source's paragraph, cut down to its marked sentence and what is next to it."""
     runs = excerpt_runs(excerpt)
     first = next((number for number, (_, mark) in enumerate(runs) if mark), 0)
-    return markup.quotation(_around(runs, _length(runs[:first]) + _length(runs[first : first + 1]) // 2))
-
-
-def _link(markup: Markup, checked: Checked, excerpt: Excerpt) -> str:
-    return markup.link(source_name(excerpt, checked.name), source_location(checked, excerpt))
+    middle = _length(runs[:first]) + _length(runs[first : first + 1]) // 2
+    link = markup.link(source_name(excerpt), source_location(checked, excerpt))
+    return f"{markup.quotation(_around(runs, middle))} — {link}"
 
 
 def _length(runs: Runs) -> int:

@@ -79,12 +79,10 @@ def _sources(checked: Checked) -> Node:
             for number, match in enumerate(by_source[path])
         ]
         count = tr_count("{count} passage", "{count} passages", len(passages))
-        description = f"{_percent(shares[path])} · {count}"
+        label = f"{_percent(shares[path])} · {checked.name(path)}"
         tone = max((node.tone for node in passages), key=("ok", "neutral", "warning").index)
         expanded = tone == "warning"
-        children.append(
-            Node(id, "source", checked.name(path), description, str(path), tone, expanded, None, passages)
-        )
+        children.append(Node(id, "source", label, count, str(path), tone, expanded, None, passages))
     share = tr("{share} of the draft", share=_percent(checked.share())) if matches else ""
     return _section("sources", tr("Close passages"), share, children, tr("No close passage was found"))
 
@@ -104,7 +102,9 @@ def _passage(checked: Checked, id: str, match: Match, finding: Finding | None) -
 
 
 def _opening(checked: Checked, span: Span) -> str:
-    return clipped(readable(masked_text(checked.draft.document, span)).strip(), LABEL_CHARACTERS)
+    # Markup hides some characters, but rarely most of them.
+    start = Span(span.start, min(span.end, span.start + 4 * LABEL_CHARACTERS))
+    return clipped(readable(masked_text(checked.draft.document, start)).strip(), LABEL_CHARACTERS)
 
 
 def _citations(checked: Checked) -> Node:

@@ -8,13 +8,11 @@ from threading import Condition
 from lsprotocol import types
 
 from tenkyo import engine, formats
-from tenkyo.dismissals_file import FILE_NAME as DISMISSALS
+from tenkyo.cache import cache_folder
 from tenkyo.engine import Draft, Memo
-from tenkyo.library.cache import cache_folder
 from tenkyo.library.integrity import Damaged
 from tenkyo.library.sources import Scope
-from tenkyo.library.store import index_folder
-from tenkyo.lsp import faults
+from tenkyo.lsp import faults, project
 from tenkyo.lsp.checker import Checker
 from tenkyo.lsp.diagnostics import diagnostic
 from tenkyo.lsp.drafts import OPENING_CHARACTERS, Buffer, Checked, carried, check, opening
@@ -23,7 +21,6 @@ from tenkyo.lsp.indexer import Indexer
 from tenkyo.lsp.status import BUSY, Outcome, Status, status
 from tenkyo.lsp.watcher import Watcher
 from tenkyo.problems import Cancelled, Checkpoint, Problem, Refused, problem
-from tenkyo.settings import DEFAULT_LIBRARIES, FILE_NAME, Settings, find_settings
 
 # Longer than the gap between the keys of a fast typist or an input method, and too short to feel like a wait.
 DELAY_SECONDS = 0.12
@@ -60,7 +57,7 @@ class Session:
         self._told: set[str] = set()
         self._checker = Checker(self._check)
         self._indexer = Indexer(editor, self._indexing, self._indexed)
-        self._watcher = Watcher(self.files_changed)
+        self._watcher = Watcher(self._files_changed)
 
     def open(self, buffer: Buffer) -> None:
         with self._lock:
@@ -90,9 +87,9 @@ class Session:
             for uri in self._tabs:
                 self._checker.later(uri)
 
-    def files_changed(self, paths: set[Path]) -> None:
+    def _files_changed(self, paths: set[Path]) -> None:
         for scope in self._indexer.standings:
-            if not paths.isdisjoint((*scope.roots, *_single_files(scope))):
+            if not paths.isdisjoint((*scope.roots, *project.files_of_library(scope))):
                 self._indexer.refresh(scope)
         with self._lock:
             for uri, tab in self._tabs.items():
@@ -146,29 +143,9 @@ class Session:
         offset = carried(buffer.offset(position), buffer, checked.buffer)
         return None if offset is None else (checked, offset)
 
-    def home(self, uri: str | None) -> Settings:
-        """The settings that a new library is added to. With none yet, they are the whole workspace's."""
-        tab = self._tabs.get(uri or "")
-        if not tab and not self.editor.folders:
-            raise Refused(problem(None, "Open a draft or a folder first."))
-        folder = tab.folder if tab else self.editor.folders[0]
-        settings, workspace = self._settings(folder), self._workspace(folder)
-        unset = not settings.library and not (settings.root / FILE_NAME).exists()
-        return Settings(workspace) if unset and workspace and folder.is_relative_to(workspace) else settings
-
-    def _settings(self, folder: Path) -> Settings:
-        """Look upward from the folder, then at the workspace."""
-        workspace = self._workspace(folder)
-        settings = find_settings(folder, workspace)
-        if workspace and settings == Settings(folder) and (shared := find_settings(workspace)).library:
-            return shared
-        return settings
-
-    def _workspace(self, folder: Path) -> Path | None:
-        """The innermost workspace folder that holds `folder`, or else the first."""
-        folders = self.editor.folders
-        holding = [root for root in folders if folder.is_relative_to(root)]
-        return max(holding, key=lambda root: len(root.parts), default=folders[0] if folders else None)
+    def folder(self, uri: str) -> Path | None:
+        tab = self._tabs.get(uri)
+        return tab.folder if tab else None
 
     def _check(self, uri: str, checkpoint: Checkpoint) -> None:
         if not (tab := self._tabs.get(uri)):
@@ -193,7 +170,7 @@ class Session:
         if buffer.path and buffer.path.is_relative_to(cache_folder()):
             return "source"
         draft = self._open_draft(tab, buffer)
-        if not tab.edited and self._is_source(draft):
+        if not tab.edited and project.is_source(draft, self._indexer.standings):
             return "source"
         standing = self._indexer.standings[draft.scope]
         if standing.failure:
@@ -204,21 +181,19 @@ class Session:
         if library is None:
             self._send_status(tab)
             return None
-        if not (last and last.draft.scope) and len(buffer.text) > 3 * OPENING_CHARACTERS:
-            self._show(
-                tab, buffer, check(buffer, opening(draft), library, tab.memo, checkpoint), finished=False
-            )
+        first = library.source_count and not (last and last.library.source_count)
+        if first and len(buffer.text) > 3 * OPENING_CHARACTERS:
+            so_far = check(buffer, opening(draft), library, tab.memo, checkpoint)
+            self._show(tab, buffer, so_far, finished=False)
         return check(buffer, draft, library, tab.memo, checkpoint)
 
     def _open_draft(self, tab: _Tab, buffer: Buffer) -> Draft:
         """Read the draft and what it refers to. Even if that fails, watch whatever could mend it."""
-        homes = (tab.folder, self._workspace(tab.folder) or tab.folder)
-        files = {folder / FILE_NAME for folder in (*homes, *tab.folder.parents)}
-        files |= {folder / name for folder in homes for name in DEFAULT_LIBRARIES}
+        workspace = project.workspace_of(tab.folder, self.editor.folders)
+        files = project.places_of_settings(tab.folder, workspace)
         try:
-            settings = self._settings(tab.folder)
-            files |= {settings.root / name for name in DEFAULT_LIBRARIES}
-            files |= {*settings.bibliography, *settings.synonyms, settings.root / DISMISSALS}
+            settings = project.settings_for(tab.folder, workspace)
+            files |= project.files_of_settings(settings)
             draft = engine.open_draft(buffer.path, formats.parse(buffer.text, buffer.suffix), settings)
         except Refused as refusal:
             self._follow(tab, tab.scope, files | ({refusal.problem.path} if refusal.problem.path else set()))
@@ -234,16 +209,8 @@ class Session:
             self._indexer.keep(scopes)
             self._watcher.follow(
                 frozenset(root for scope in scopes for root in scope.roots),
-                frozenset().union(*(tab.files for tab in tabs), *map(_single_files, scopes)),
+                frozenset().union(*(tab.files for tab in tabs), *map(project.files_of_library, scopes)),
             )
-
-    def _is_source(self, draft: Draft) -> bool:
-        """Whether the file is there to be read. In a project that is its own library, all are drafts."""
-        if not (path := draft.path):
-            return False
-        if not draft.scope:
-            return any(_holds(scope, path) for scope in self._indexer.standings)
-        return _holds(draft.scope, path) and not _holds(draft.scope, draft.settings.root)
 
     def _announcing(self, tab: _Tab, checkpoint: Checkpoint) -> Checkpoint:
         slow = time.monotonic() + SLOW_SECONDS
@@ -306,12 +273,3 @@ class Session:
                 # A file with no library may turn out to be a source of this one.
                 if tab.scope == scope or not tab.scope:
                     self._checker.later(uri)
-
-
-def _single_files(scope: Scope) -> frozenset[Path]:
-    """What a library needs outside its folders. The index holds the texts of PDFs, and may be deleted."""
-    return scope.linked | {index_folder(scope)}
-
-
-def _holds(scope: Scope, path: Path) -> bool:
-    return path in scope.linked or any(path.is_relative_to(root) for root in scope.roots)

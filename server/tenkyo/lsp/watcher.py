@@ -4,16 +4,17 @@ Library folders are watched through the system. Single files are polled: most of
 in each folder above a draft, don't exist yet, and watching for them would mean watching a home folder.
 """
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from stat import S_ISDIR
 from threading import Event, Thread
 
 from watchfiles import Change, watch
 
+from tenkyo.cache import cache_folder
 from tenkyo.formats import SOURCE_SUFFIXES
-from tenkyo.library.sources import Stamp
+from tenkyo.formats.stamps import Stamp, stamp
 from tenkyo.lsp import faults
 
 POLL_SECONDS = 1.0
@@ -27,13 +28,9 @@ FOLDER_POLL_MS = 3000
 _FOLDER: Stamp = (-1, -1)
 
 
-def stamp(path: Path) -> Stamp | None:
+def _state(path: Path) -> Stamp:
     """What changes when a file does, or when a folder comes or goes."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return _FOLDER if S_ISDIR(status.st_mode) else (status.st_size, status.st_mtime_ns)
+    return _FOLDER if os.path.isdir(path) else stamp(path)  # noqa: PTH112
 
 
 class Watcher:
@@ -43,7 +40,7 @@ class Watcher:
         self._on_change = on_change
         self._roots: frozenset[Path] = frozenset()
         self._files: frozenset[Path] = frozenset()
-        self._stamps: dict[Path, Stamp | None] = {}
+        self._stamps: dict[Path, Stamp] = {}
         self._next_poll = 0.0
         self._restart = Event()
         Thread(target=self._work, name="watcher", daemon=True).start()
@@ -58,7 +55,7 @@ class Watcher:
     def _work(self) -> None:
         while True:
             self._restart.clear()
-            folders = {root for root in self._roots if stamp(root) == _FOLDER}
+            folders = {root for root in self._roots if _state(root) == _FOLDER}
             try:
                 for changed in self._changes(folders):
                     changed |= self._poll(folders)
@@ -81,6 +78,7 @@ class Watcher:
             yield from self._watch(folders, force_polling=True)
 
     def _watch(self, folders: set[Path], force_polling: bool | None) -> Iterator[set[Path]]:
+        cache = cache_folder()
         batches = watch(
             *folders,
             watch_filter=None,
@@ -93,7 +91,8 @@ class Watcher:
             ignore_permission_denied=True,
         )
         for number, batch in enumerate(batches):
-            changes = [(change, Path(name)) for change, name in batch]
+            # A library may hold the cache folder, whose changes would start the next indexing.
+            changes = [(change, Path(name)) for change, name in batch if not Path(name).is_relative_to(cache)]
             if any(change == Change.deleted and path in folders for change, path in changes):
                 # A folder that was put in its place needs a new watch.
                 self._restart.set()
@@ -102,7 +101,7 @@ class Watcher:
     def _poll(self, folders: set[Path]) -> set[Path]:
         if time.monotonic() < self._next_poll:
             return set()
-        before, self._stamps = self._stamps, {path: stamp(path) for path in self._files | self._roots}
+        before, self._stamps = self._stamps, {path: _state(path) for path in self._files | self._roots}
         self._next_poll = time.monotonic() + len(self._stamps) / POLLS_PER_SECOND
         if folders != {root for root in self._roots if self._stamps.get(root) == _FOLDER}:
             self._restart.set()
