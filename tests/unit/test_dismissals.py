@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from tenkyo import formats
 from tenkyo.dismissals import dismiss_finding, dismiss_source, dismiss_template, sift
-from tenkyo.dismissals_file import FILE_NAME, read_dismissals
+from tenkyo.dismissals.file import FILE_NAME, read_dismissals
 from tenkyo.findings import Citation, Excerpt, Finding, Match
 from tenkyo.problems import Refused
 from tenkyo.settings import Settings

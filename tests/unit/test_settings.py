@@ -3,7 +3,7 @@ import os
 import pytest
 from tenkyo.problems import Refused
 from tenkyo.settings import find_settings
-from tenkyo.settings_editing import add_path
+from tenkyo.settings.editing import add_path
 
 TYPICAL = '# 研究室の共有設定です。\nlibrary = ["文献", "先行研究/論文"]\nown = ["文献/自分の*.pdf"]\n'
 

@@ -6,7 +6,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tenkyo.cache import cache_folder as cache_folder
 from tenkyo.cache import lock_of
 
 # An index holds the text of its sources, so it should not outlast its project by long. Rebuilding is cheap.

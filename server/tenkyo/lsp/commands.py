@@ -12,7 +12,7 @@ from tenkyo.lsp.project import settings_to_extend, workspace_of
 from tenkyo.lsp.session import Session
 from tenkyo.problems import Refused, problem
 from tenkyo.settings import locate
-from tenkyo.settings_editing import add_path
+from tenkyo.settings.editing import add_path
 from tenkyo.wording import tr
 
 

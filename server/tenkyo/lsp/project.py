@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tenkyo import dismissals_file
+from tenkyo.dismissals import file as dismissals_file
 from tenkyo.engine import Draft
 from tenkyo.library.sources import Scope
 from tenkyo.library.store import index_folder
