@@ -1,5 +1,6 @@
 """Independent jobs, on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ MOST_WORKERS = 8
 # Jobs are sent in batches, yet enough of them that the workers finish together.
 _BATCHES_PER_WORKER = 16
 _LARGEST_BATCH = 16
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 def workers_for(jobs: int, worthwhile: bool) -> int:
@@ -59,9 +61,7 @@ def _in_pool(work: Callable[[Job], Result], jobs: Sequence[Job], count: int, bat
     # The workers already use every core, so their matrix products must not.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(
-        count, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent
-    ) as pool:
+    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker) as pool:
         batches = [pool.submit(_run_batch, work, jobs[at : at + batch]) for at in range(0, len(jobs), batch)]
         workers = set(multiprocessing.active_children()) - others
         try:
@@ -78,5 +78,12 @@ def _run_batch(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resul
     return [work(job) for job in jobs]
 
 
-def _leave_interrupts_to_parent() -> None:
+def collect_garbage_seldom() -> None:
+    """A check keeps very many small objects and makes few cycles, so Python's default wastes time."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+def _start_worker() -> None:
+    collect_garbage_seldom()
+    # The parent answers Ctrl-C for all.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

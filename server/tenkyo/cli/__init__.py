@@ -36,6 +36,9 @@ def main() -> NoReturn:
 
 def run(words: Sequence[str]) -> Status:
     arguments = parse_arguments(words)
+    from tenkyo.workers import collect_garbage_seldom
+
+    collect_garbage_seldom()
     if arguments.command == "serve":
         from tenkyo.lsp import serve
 

@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from tenkyo.formats.entry import Entry, dois
@@ -61,7 +61,10 @@ class Marker:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A footnote: its mark in the running text, and its text, which may lie inside that mark."""
+    """A footnote: its mark in the running text, and its text, which may lie inside that mark.
+
+    A note that nothing calls has an empty mark at its own start.
+    """
 
     anchor: Span
     body: Span
@@ -102,7 +105,7 @@ class Document:
 
     @cached_property
     def _quotations(self) -> dict[int, list[Span]]:
-        return {block.start: list(_quotations(block)) for block in self.blocks}
+        return {block.start: _quotations(block) for block in self.blocks}
 
     @cached_property
     def quotations(self) -> tuple[Span, ...]:
@@ -146,22 +149,27 @@ _CLOSER = {"「": "」", "『": "』", "“": "”", "‘": "’", "«": "»", "
 _QUOTATION_MARK = re.compile(f"[{''.join(_CLOSER)}{''.join(_CLOSER.values())}](?<!’(?=[A-Za-z]))")
 
 
-def _quotations(block: Block) -> Iterator[Span]:
+def _quotations(block: Block) -> list[Span]:
     if block.kind == "quotation":
-        yield Span(block.start, block.end)
-        return
+        return [Span(block.start, block.end)]
+    return [span.shifted(block.start) for span in _quoted(block.masked)]
+
+
+# A keystroke changes one paragraph. This holds all those of a few long drafts.
+@lru_cache(maxsize=4096)
+def _quoted(masked: str) -> tuple[Span, ...]:
     opened: dict[str, list[int]] = {closer: [] for closer in _CLOSER.values()}
     spans: list[Span] = []
-    for mark in _QUOTATION_MARK.finditer(block.masked):
+    for mark in _QUOTATION_MARK.finditer(masked):
         if opened.get(mark[0]):
             start = opened[mark[0]].pop()
             while spans and spans[-1].start > start:
                 spans.pop()
             if start < mark.start() and not (spans and spans[-1].end >= start):
                 spans.append(Span(start, mark.start()))
-        elif mark[0] in _CLOSER and not _measures_inches(block.masked, mark):
+        elif mark[0] in _CLOSER and not _measures_inches(masked, mark):
             opened[_CLOSER[mark[0]]].append(mark.end())
-    yield from (span.shifted(block.start) for span in spans)
+    return tuple(spans)
 
 
 def _measures_inches(masked: str, mark: re.Match[str]) -> bool:

@@ -47,16 +47,18 @@ class Taken:
 
 def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:
     """Each lead, its base, how many other sentences hold each of its keys, and how much context it has."""
-    if not any(study.leads for study in studies):
-        return
-    held = np.sort(np.concatenate([study.held for study in studies]))
     bases = list(accumulate((len(study.owners) for study in studies), initial=0))
-    for study, base in zip(studies, bases, strict=False):
-        for lead in study.leads:
-            keys = lead.evidence.keys
-            uses = held.searchsorted(keys, "right") - held.searchsorted(keys)
-            context = context_of(bases[-1] - len(lead.links))
-            yield lead, base, uses.astype(np.float32) - lead.evidence.inside, context
+    leads = [(lead, base) for study, base in zip(studies, bases, strict=False) for lead in study.leads]
+    if not leads:
+        return
+    held, counts = np.unique(np.concatenate([study.held for study in studies]), return_counts=True)
+    keys = np.concatenate([lead.evidence.keys for lead, _ in leads])
+    inside = np.concatenate([lead.evidence.inside for lead, _ in leads])
+    uses = counts[held.searchsorted(keys)].astype(np.float32) - inside
+    end = 0
+    for lead, base in leads:
+        start, end = end, end + len(lead.evidence.keys)
+        yield lead, base, uses[start:end], context_of(bases[-1] - len(lead.links))
 
 
 def decide(studies: Sequence[Study], threshold: float) -> list[list[Taken]]:

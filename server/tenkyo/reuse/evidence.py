@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import sqrt
+from operator import mul
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -47,7 +50,7 @@ HALF_CONTEXT = 30
 TO_SPARE = 1.0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     local: Floats
     keys: Keys
@@ -56,6 +59,10 @@ class Evidence:
     """How many of the passage's own sentences hold each key."""
     weights: Floats
     """Kind of sharing by key."""
+
+    @cached_property
+    def shared(self) -> list[float]:
+        return [sqrt(total) for total in self.weights.sum(axis=1).tolist()]
 
 
 def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, shared: Overlap) -> Evidence:
@@ -93,20 +100,18 @@ def context_of(other_sentences: int) -> float:
     return other_sentences / (other_sentences + HALF_CONTEXT)
 
 
-def inputs(evidence: Evidence, elsewhere: Floats | float, context: float) -> Floats:
+def inputs(evidence: Evidence, elsewhere: Floats | float, context: float) -> list[float]:
     """`elsewhere` is how many other sentences of the draft hold each of the keys."""
-    shared = np.sqrt(evidence.weights.sum(axis=1))
-    unused = np.sqrt((evidence.weights / (1 + elsewhere)).sum(axis=1))
-    return np.concatenate(
-        [evidence.local, shared, [context], context * shared, context * unused], dtype=np.float32
-    )
+    unused = (evidence.weights / (1 + elsewhere)).sum(axis=1).tolist()
+    in_context = [context * value for value in (1, *evidence.shared, *map(sqrt, unused))]
+    return [*evidence.local.tolist(), *evidence.shared, *in_context]
 
 
 def passage_odds(evidence: Evidence, weights: Floats, elsewhere: Floats | float, context: float) -> float:
-    """The log-odds that the passage was reused."""
-    terms = (inputs(evidence, elsewhere, context) * weights[:-1]).tolist()
-    alone = sum(terms[: len(LOCAL_INPUTS) + len(_SHARED)])
-    return float(max(sum(terms), alone - TO_SPARE) + weights[-1])
+    """The log-odds that the passage was reused. It runs for every lead at every keystroke."""
+    *slopes, bias = weights.tolist()
+    terms = list(map(mul, inputs(evidence, elsewhere, context), slopes))
+    return float(max(sum(terms), sum(terms[: len(LOCAL_INPUTS) + len(_SHARED)]) - TO_SPARE) + bias)
 
 
 class _Wording:
