@@ -52,3 +52,15 @@ def test_an_interrupt_or_a_fault_is_not_mistaken_for_findings(monkeypatch, capsy
         cli.main()
     assert stop.value.code == status
     assert ("Traceback" in capsys.readouterr().err) == (status == 2)
+
+
+def test_no_command_opens_a_socket(copied, essays):
+    guard = "import os, sys; sys.addaudithook(lambda event, _: event == 'socket.__new__' and os._exit(9))"
+    commands = [
+        ["check", "draft.md", "--format", "html"],
+        ["compare", "draft.md", "references/tides.txt"],
+        ["cohort", "class", "--library", "references"],
+    ]
+    script = f"{guard}\nfrom tenkyo import cli\nprint([int(cli.run(words)) for words in {commands}])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert done.stdout.splitlines()[-1] == b"[1, 1, 0]"

@@ -9,7 +9,7 @@ from tenkyo.citations.coverage import Coverage
 from tenkyo.citations.references import References
 from tenkyo.findings import Finding, Match
 from tenkyo.formats.document import Block, Document, overlapping
-from tenkyo.library.linking import Links, squash
+from tenkyo.library.linking import LONGEST_TITLE, Links, squash
 from tenkyo.spans import Span
 
 # A passage is a quotation when this much of it is in marks. The rest is then "as she puts it".
@@ -31,6 +31,11 @@ def attribute(
     unlisted = {marker.key for marker in markers if marker.style == "key"} - references.entries.keys()
     findings = []
     for match in matches:
+        # To give a work's title is to name it, not to borrow from it.
+        if match.source.span.length <= LONGEST_TITLE and links.is_title(
+            match.source.path, match.source.masked
+        ):
+            continue
         paths = [excerpt.path for excerpt in (match.source, *match.others)]
         keys = {key for path in paths for key in links.keys(path)} if markers else set()
         keys |= unlisted & {path.stem for path in paths}

@@ -12,6 +12,7 @@ from tenkyo.formats import bibliographies, draft_files
 from tenkyo.formats.document import Document, Marker
 from tenkyo.formats.entry import Entry
 from tenkyo.formats.stamps import Stamp, locate, stamp
+from tenkyo.formats.typed_markers import seems_to_cite
 from tenkyo.library.bibliography import Bibliography, load
 from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
@@ -55,6 +56,8 @@ class References:
     """Whether every bibliography was found and read, so that a key that is not here is unknown."""
     chapters: tuple[Path, ...] = ()
     """The files that make up the whole text, its root first. They are not sources."""
+    included: tuple[Path, ...] = ()
+    """The files that the draft includes, if it is the root. Those that are missing are in `problems`."""
     watched: frozenset[Path] = frozenset()
     """The files, present or missing, whose change can change all this."""
     problems: tuple[Problem, ...] = ()
@@ -138,20 +141,25 @@ def find_references(
         {entry.key: entry for entry in (*files.entries, *document.entries)},
         complete=all(each.readable for each in loaded),
         chapters=tuple(dict.fromkeys((files.root, draft, *files.chapters))) if path else (),
+        included=tuple(files.included),
         watched=frozenset({*files.watched, *named, *(each.path for each in loaded)} - {draft}),
         problems=tuple(each for bibliography in loaded for each in bibliography.problems),
     )
-    return _unless_unrelated(references, path, document) if guessed else references
+    if guessed:
+        references = _unless_unrelated(references, path, document)
+    lost = (problem(file, "is included by the draft, but does not exist") for file in files.missing)
+    return replace(references, problems=(*references.problems, *lost))
 
 
 def _unless_unrelated(references: References, path: Path | None, document: Document) -> References:
     """Where the draft names no bibliography, one that lies nearby may be another draft's."""
     keys = {marker.key for marker in references.cited(document) if marker.style == "key"}
-    if not keys:
-        return replace(references, complete=True, problems=()) if document.entries else references
+    if not keys and document.entries:
+        return replace(references, complete=True, problems=())
     listed = document.syntax == "latex" and any(not key.startswith("^") for key in references._listed)
     nearby = references.bibliographies and len(keys) <= _MOST_SLIPS
-    if listed or nearby or any(key in references.entries for key in keys):
+    found = listed or nearby or any(key in references.entries for key in keys)
+    if found if keys else not seems_to_cite(document):
         return references
     missing = problem(path, "has citations, but no bibliography was found")
     return replace(references, complete=False, problems=(*references.problems, missing))

@@ -16,4 +16,4 @@ def fixes(finding: Finding, document: Document, references: References, library:
     """The best first. `document` is the one that the finding was made in."""
     if finding.match and finding.code != "reuse/own":
         return list(for_reuse(finding, finding.match, document, references, library))
-    return list(for_citation(finding.citation, document, references)) if finding.citation else []
+    return list(for_citation(finding.citation, document, references, library)) if finding.citation else []

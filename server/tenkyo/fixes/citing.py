@@ -25,25 +25,35 @@ class Citing:
     written: Callable[[bool], str]
     """The marker, for a sentence that is or is not Japanese."""
     entry: Edit | None = None
+    keyed: bool = False
+    """Whether the marker spells the key, as `\\cite{key}` does."""
+
+
+def _by_key(key: str, document: Document) -> Citing:
+    return Citing(key, partial(writing.keyed_citation, document, key), keyed=True)
 
 
 def of_key(key: str, document: Document, references: References) -> Citing | None:
     entry = references.entries[key]
+    if key.startswith("^"):
+        return _of_note(key, document)
     if (
         entry.path
         or not entry.text
-        or (document.syntax == "latex" and not writing.label_of(document, entry).strip() and key[0] != "^")
+        or (document.syntax == "latex" and not writing.label_of(document, entry).strip())
     ):
-        keyed = document.syntax != "plain"
-        return Citing(key, partial(writing.keyed_citation, document, key)) if keyed else None
-    if key.startswith("^"):
-        marks = (marker.span.of(document.text) for marker in document.markers if marker.key == key)
-        mark = next(marks, None)
-        return Citing(key, lambda _: mark) if mark else None
+        return None if document.syntax == "plain" else _by_key(key, document)
     if key.isdigit():
         return Citing(key, partial(writing.numbered_citation, document, int(key)))
     names = None if "#" in key else writing.author_and_year(entry)
     return Citing(key, partial(writing.author_year_citation, *names)) if names else None
+
+
+def _of_note(key: str, document: Document) -> Citing | None:
+    """The mark of the note that gives the work in full. 同上 would mean another work in another place."""
+    body = next(entry.span for entry in document.entries if entry.key == key)
+    mark = next(note.anchor for note in document.notes if note.body == body).of(document.text)
+    return Citing(key, lambda _: mark) if mark else None
 
 
 def of_source(source: Path, document: Document, references: References, library: Library) -> Citing | None:
@@ -56,7 +66,11 @@ def of_source(source: Path, document: Document, references: References, library:
     entry = replace(entry, key=_new_key(source, references), attachments=(), files=())
     listed = [each for each in document.entries if each.text and not each.key.startswith("^")]
     last = max(listed, key=lambda each: each.span, default=None)
-    keyed = Citing(entry.key, partial(writing.keyed_citation, document, entry.key))
+    keyed = _by_key(entry.key, document)
+    if not listed and not any(marker.style == "key" for marker in references.cited(document)):
+        filed = replace(entry, attachments=(_file_name(source, library),))
+        if note := writing.add_note(document, filed):
+            return Citing(entry.key, lambda _: note[0], note[1] and insertion(*note[1]))
     if document.syntax != "plain" and not listed:
         if edit := _in_bibliography(entry, source, references):
             return replace(keyed, entry=edit)
@@ -104,5 +118,9 @@ def _linkable(entry: Entry, source: Path, library: Library) -> Entry:
     entry = replace(entry, text=entry.title or source.name)
     if entry.title and source in Links({entry.key: entry}, library).copies(entry.key):
         return entry
+    return replace(entry, attachments=(_file_name(source, library),))
+
+
+def _file_name(source: Path, library: Library) -> str:
     shared = any(other.name == source.name and other != source for other in library.sources)
-    return replace(entry, attachments=(f"{source.parent.name}/{source.name}" if shared else source.name,))
+    return f"{source.parent.name}/{source.name}" if shared else source.name

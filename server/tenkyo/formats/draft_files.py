@@ -1,6 +1,7 @@
 """The files that make up one draft: its root, its chapters and the bibliographies that they name."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -21,6 +22,7 @@ _LEVELS_UP = 2
 _MOST_CANDIDATES = 40
 _ROOT_NAMES = ("main", "thesis", "paper", "index", "root", "master", "book")
 _MOST_CHAPTERS = 500
+_INSTALLED = re.compile(r"#|^(?:glyphtounicode|epsf|psfig|amssym|xy|xypic|pictex)\b")
 
 
 @dataclass(slots=True)
@@ -28,6 +30,10 @@ class DraftFiles:
     root: Path
     chapters: list[Path] = field(default_factory=list)
     """The root and all that it includes, without the draft."""
+    included: list[Path] = field(default_factory=list)
+    """What the draft includes, if it is the root."""
+    missing: list[Path] = field(default_factory=list)
+    """What it would include, if they existed."""
     bibliographies: list[Path] = field(default_factory=list)
     """As they are named. They may not exist."""
     entries: list[Entry] = field(default_factory=list)
@@ -122,6 +128,11 @@ def _gather(root: Path, draft: Path, draft_links: Links, within: Path | None) ->
         named = (_find(name, folders, ".bib", within) for name in links.bibliographies[:_MOST_CHAPTERS])
         files.bibliographies += filter(None, named)
     files.chapters = [path for path in files.watched if path != draft and stamp(path)]
+    if root == draft:
+        texts = [path for path in files.watched[1:] if path.suffix.lower() in ("", *formats.DRAFT_SUFFIXES)]
+        files.included = [path for path in texts if stamp(path) and path.suffix]
+        # TeX finds some files in its own folders, and a name may be made by a macro.
+        files.missing = [path for path in texts if not stamp(path) and not _INSTALLED.search(path.name)]
     return files
 
 

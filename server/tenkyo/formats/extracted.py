@@ -46,7 +46,7 @@ _PLACEHOLDER_TITLE = re.compile(
     r"""^Microsoft\ (Word|PowerPoint)
     | \.(docx?|dvi|tex|pdf|indd|qx[dp]|rtf|txt|odt|jtd|html?|e?ps|pptx?|xlsx?|mcd|pwd)$
     | ^(untitled|無題|名称未設定|タイトルなし|(word\ )?document|文書|title|タイトル
-       |slide|スライド|unknown)[-\ \d]*$
+       |slide|スライド|unknown|\(anonymous\))[-\ \d]*$
     | ^[\W\d_]*$ | ^<[0-9a-f]{8} | ^[a-z]:\\ | ^(about:|[a-z]+://)
     | ^(?=.*[_\d])[!-~]+$ | \ufffd""",
     re.VERBOSE | re.IGNORECASE,

@@ -68,6 +68,8 @@ def parse(text: str) -> Document:
     scanner = _Scanner(mask, source)
     scanner.scan(scanner.line(mask.cut(0, front.end()) if front else 0, len(text)), len(text))
     mask.notes += (Note(at, scanner.notes[name]) for name, at in scanner.anchors if name in scanner.notes)
+    uncalled = scanner.notes.keys() - {name for name, _ in scanner.anchors}
+    mask.notes += (Note(Span(b.start, b.start), b) for name, b in scanner.notes.items() if name in uncalled)
     if not front:
         return mask.document("markdown")
     try:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from tenkyo.formats.document import SKIP, Block, Marker
+from tenkyo.formats.document import SKIP, Block, Document, Marker
 from tenkyo.formats.entry import Entry
 from tenkyo.spans import Span
 
@@ -16,8 +16,9 @@ _PAGES = r"(?:[,，:：]\s?(?:pp?\.\s?[\d–-]{1,11}|[\d–-]{1,11}(?:頁|ペー
 _BRACKETED = re.compile(rf"[\[［【〔]{SKIP}*+(?P<numbers>{_NUMBERS}){_PAGES}{SKIP}*+[\]］】〕]")
 _BRACKETED_RANGE = re.compile(rf"[\[［](?P<numbers>\d{{1,3}}[\]］](?:[{_DASH}]|--)[\[［]\d{{1,3}})[\]］]")
 _RAISED = re.compile(
-    r"(?P<numbers>[⁰¹²³⁴-⁹]{1,3}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,3}){0,30})(?:⁾|(?<![\dA-Za-z].)|(?<=[a-z]{4}.))"
+    r"⁽?(?P<numbers>[⁰¹²³⁴-⁹]{1,3}(?:[,˒⁻][⁰¹²³⁴-⁹]{1,3}){0,30})(?:⁾|(?<![\dA-Za-z].)|(?<=[a-z]{4}.))"
 )
+_FORMULA = re.compile(r"⟦[^⟦⟧]*⟧")
 _CLOSED = re.compile(rf"[(（]|(?<![\d.．])(?P<numbers>{_NUMBERS})[)）]|[)）]")
 _ENCLOSED = re.compile(rf"[(（](?P<numbers>{_NUMBERS})[)）]")
 _NUMBER_OR_RANGE = re.compile(rf"([\d⁰¹²³⁴-⁹]+)(?:[\]］]?\s?[{_DASH}⁻]+\s?[\[［]?([\d⁰¹²³⁴-⁹]+))?")
@@ -43,10 +44,10 @@ _AND_OTHERS = re.compile(rf"{_OTHERS}[\s,，、]*\Z")
 _LONGEST_NAMES = 60
 
 
-def numbered(block: Block, keys: Mapping[int, str], label: str) -> Iterator[Marker]:
+def numbered(document: Document, block: Block, keys: Mapping[int, str], label: str) -> Iterator[Marker]:
     """The markers that point into a list whose first item has this label."""
     masked, last = block.masked, max(keys)
-    found = [*_BRACKETED_RANGE.finditer(masked), *_BRACKETED.finditer(masked), *_RAISED.finditer(masked)]
+    found = [*_BRACKETED_RANGE.finditer(masked), *_BRACKETED.finditer(masked), *_raised(document, block)]
     if label.startswith("("):
         found += filter(_is_attached, _ENCLOSED.finditer(masked))
     if not label.startswith("["):
@@ -54,7 +55,7 @@ def numbered(block: Block, keys: Mapping[int, str], label: str) -> Iterator[Mark
     done = 0
     for match in sorted(found, key=re.Match.start):
         start, end = match.span()
-        before = masked[max(0, start - 24) : start]
+        before = _before(match, masked)
         numbers = list(_numbers(match))
         if start < done or _NOT_CITING.search(before) or not numbers:
             continue
@@ -65,6 +66,14 @@ def numbered(block: Block, keys: Mapping[int, str], label: str) -> Iterator[Mark
                 if number in keys or match.re is _BRACKETED:
                     key = keys.get(number, str(number))
                     yield Marker(key, span, place.shifted(block.start), "number", narrative)
+
+
+def _raised(document: Document, block: Block) -> Iterator[re.Match[str]]:
+    """Extracted text has its raised numbers masked already. Those inside a formula are exponents."""
+    if document.syntax != "plain":
+        return _RAISED.finditer(block.masked)
+    text = document.text[block.start : block.end]
+    return _RAISED.finditer(_FORMULA.sub(lambda formula: " " * len(formula[0]), text))
 
 
 def _numbers(match: re.Match[str]) -> Iterator[tuple[int, Span]]:
@@ -97,6 +106,31 @@ def _is_attached(match: re.Match[str]) -> bool:
     if before.isascii() and before.isalpha():
         return True
     return before not in "。．.はがをにでてとのも" and ("ぁ" <= after <= "ゖ" or after.isdigit())
+
+
+def seems_to_cite(document: Document) -> bool:
+    """Whether a text with no reference list has what could hardly be anything but citations."""
+    blocks = document.running_blocks
+    numbers = {number for block in blocks for number in _bracketed_numbers(block.masked)}
+    return (1 in numbers and 0 not in numbers) or any(_names_authors(block.masked) for block in blocks)
+
+
+@lru_cache(maxsize=8192)
+def _bracketed_numbers(masked: str) -> tuple[int, ...]:
+    """A number that opens a paragraph is its label."""
+    cited = (
+        m for m in _BRACKETED.finditer(masked) if m.start() and not _NOT_CITING.search(_before(m, masked))
+    )
+    return tuple(number for match in cited for number, _ in _numbers(match))
+
+
+@lru_cache(maxsize=8192)
+def _names_authors(masked: str) -> bool:
+    return any(AuthorIndex(()).markers(Block(0, masked)))
+
+
+def _before(match: re.Match[str], masked: str) -> str:
+    return masked[max(0, match.start() - 24) : match.start()]
 
 
 class AuthorIndex:

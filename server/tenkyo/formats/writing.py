@@ -3,6 +3,8 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import count
 
 from tenkyo.formats.document import Document, Syntax
 from tenkyo.formats.entry import Entry
@@ -139,10 +141,29 @@ def add_numbered(document: Document, entry: Entry, number: int, last: Entry | No
         sign = {"markdown": "# ", "typst": "= "}.get(document.syntax, "")
         return _appended(text, [sign + heading, "", f"[{number}] {item}"])
     label = label_of(document, last)
-    label = _NUMBERS.sub(str(number), label) if _NUMBERS.search(label) else f"{label}[{number}] "
+    if _NUMBERS.search(label):
+        label = _NUMBERS.sub(str(number), label)
+    elif not last.key.isdigit():
+        label = f"{label}[{number}] "
     # Markdown joins lines into one paragraph, unless they are the items of a list.
     joined = document.syntax != "plain" and label.lstrip().startswith(("[", "\\["))
     return last.span.end, line_end(text) * (1 + joined) + label + item
+
+
+def add_note(document: Document, entry: Entry) -> tuple[str, Insertion | None] | None:
+    """A footnote's mark, and its text if that stands apart, in a draft whose footnotes are its references."""
+    marks = [marker.span.of(document.text) for marker in document.markers if marker.style == "note"]
+    if not marks:
+        return None
+    # A title is what tells a reference from a remark.
+    text = reference_text(replace(entry, title=entry.title or entry.key), document.syntax)
+    if marks[0].startswith("[^"):
+        mark = next(mark for number in count(1) if (mark := f"[^{number}]") not in document.text)
+        return mark, _appended(document.text, [f"{mark}: {text}"])
+    for opening, closing in (("^[", "]"), ("\\footnote{", "}"), ("#footnote[", "]")):
+        if marks[0].startswith(opening):
+            return opening + text + closing, None
+    return None
 
 
 def add_bibitem(document: Document, entry: Entry, last: Entry | None) -> Insertion:

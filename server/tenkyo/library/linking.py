@@ -30,10 +30,13 @@ _CANDIDATES = 30
 # Two copies of a text, in different formats, open at least this much alike.
 _COPIES_RATIO = 80
 _COMPARED_CHARACTERS = 400
+# Two lines of English. A longer first line is a paragraph.
+LONGEST_TITLE = 160
 
 _T = TypeVar("_T")
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile(r"[.。．]")
 _PUNCTUATION = re.compile(r"[.,:;?。、]|$")
 
 
@@ -106,6 +109,20 @@ class Links:
             self._keys[path] = (*self._stated_keys.get(path, ()), *titled)
         return self._keys.get(path, ())
 
+    def titles(self, path: Path) -> list[str]:
+        """The source's own, and then its entries'. They may be in different languages."""
+        titles = (self._library.sources[path].title, *(self._entries[key].title for key in self.keys(path)))
+        return list(filter(None, dict.fromkeys(titles)))
+
+    def is_title(self, path: Path, text: str) -> bool:
+        """Whether the text is no more than the source's title. A first line with no full stop may be one."""
+        opening = self._opening(path)
+        first_line = opening.text[: min(opening.line_ends, default=0)]
+        titles = [*map(squash, self.titles(path))]
+        if not _SENTENCE_END.search(text.strip()):
+            titles.append(first_line)
+        return squash(text) in titles
+
     @cached_property
     def _stated(self) -> dict[str, tuple[Path, ...]]:
         """The links that need no reading: by `file` field, file name and DOI."""
@@ -174,6 +191,10 @@ class Links:
         """A talk and its journal version share a title, and differ only in DOI, year or authors."""
         doi = self._library.sources[path].doi
         if doi and entry.doi and doi != entry.doi:
+            return False
+        # A line of a longer title, as it was wrapped, may be the whole title of another work.
+        declared = squash(self._library.sources[path].title)
+        if declared.find(self._titles[entry.key][0]) > 0 and not self._has_author(path, entry):
             return False
         page = self._opening(path).text
         for key, titles in self._titles.items():

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
+import numpy as np
+
 from tenkyo.findings import Closeness, Finding, Match
 from tenkyo.formats.document import Document
 from tenkyo.report.marking import masked_text, runs
@@ -103,9 +105,10 @@ def paragraphs(
     document: Document, tags: Sequence[tuple[Span, Tag]]
 ) -> Iterator[tuple[str, list[tuple[str, Tag | None]]]]:
     """Each block's kind and its tagged text."""
+    starts, ends = (np.array([each[edge] for each, _ in tags], np.int64) for edge in (0, 1))
     for block in document.blocks:
         span = Span(block.start, block.end)
-        inside = [(each, tag) for each, tag in tags if each.start < span.end and span.start < each.end]
+        inside = [tags[at] for at in np.flatnonzero((starts < span.end) & (ends > span.start)).tolist()]
         if shown := runs(masked_text(document, span), span.start, inside):
             yield block.kind, shown
 
@@ -124,6 +127,15 @@ def _attribution(match: Match, checked: Checked) -> list[tuple[str, Span]]:
     if match.source.path in own:
         return [(code_label("reuse/own"), match.span)]
     parts = [(tr("Cited"), match.span)]
+    # A citation of the wrong source stands for this passage's finding.
+    parts += [
+        (tr("Not cited"), match.span)
+        for each in checked.report.citations
+        if each.claim
+        and each.claim.overlap(match.span)
+        and each.suggested_passage
+        and each.suggested_passage.path == match.source.path
+    ]
     parts += [(tr("Dismissed by the writer"), finding.span) for finding in _about(match, checked.dismissed)]
     for finding in _about(match, checked.report.findings):
         partly = finding.code in ("reuse/unquoted", "reuse/uncited-quote")

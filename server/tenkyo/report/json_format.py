@@ -134,7 +134,7 @@ def _citation(citation: Citation, lines: LineIndex, name: Namer) -> Object:
         "key": citation.key,
         **_place(citation.span, lines),
         "verdict": citation.verdict,
-        "message": citation_message(citation),
+        "message": citation_message(citation, name),
         "suggested_key": citation.suggested_key,
         "passages": [_excerpt(passage, name) for passage in citation.passages],
         "claim": citation.claim and citation.claim._asdict(),

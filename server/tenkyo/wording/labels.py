@@ -1,5 +1,6 @@
 """Short names for codes, verdicts and kinds of change."""
 
+import re
 from typing import get_args
 
 from tenkyo.findings import Change, Closeness, Verdict
@@ -60,6 +61,14 @@ def change_label(change: Change) -> str:
         "order": tr("word order"),
         "sentences": tr("sentences split or joined"),
     }[change]
+
+
+def key_label(key: str) -> str:
+    """A key as its writer knows it. A typed list or a footnote has no keys, so they were made up."""
+    if key.startswith("^") and key[1:].isdigit():
+        return tr("the work in note {number}", number=key[1:])
+    key = re.sub(r"#\d+$", "", key) or key
+    return f"[{key}]" if key.isdigit() else key
 
 
 def distance_label(distance: float) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tenkyo.findings import Citation, Conflict, Excerpt, Finding, Match
 from tenkyo.problems import Problem
 from tenkyo.wording import catalogue, language, tr
-from tenkyo.wording.labels import change_label, listed
+from tenkyo.wording.labels import change_label, key_label, listed
 
 Namer = Callable[[Path], str]
 """What to call a file."""
@@ -44,7 +44,7 @@ def source_name(excerpt: Excerpt, name: Namer = file_name) -> str:
 def finding_message(finding: Finding, name: Namer = file_name) -> str:
     """What was found, and where."""
     if finding.citation:
-        return citation_message(finding.citation)
+        return citation_message(finding.citation, name)
     assert finding.match
     source = source_name(finding.match.source, name)
     match finding.code:
@@ -91,9 +91,9 @@ def code_advice(code: str) -> str:
     return tr("If you drew on this source, cite it.")
 
 
-def citation_message(citation: Citation) -> str:
+def citation_message(citation: Citation, name: Namer = file_name) -> str:
     """The verdict as a sentence, for sound citations too."""
-    key = citation.key
+    key = key_label(citation.key)
     if citation.conflict and citation.verdict in ("contradicted", "misquoted"):
         return _conflict_message(key, citation.conflict)
     match citation.verdict:
@@ -105,20 +105,13 @@ def citation_message(citation: Citation) -> str:
             return tr("The text of {key} does not settle whether it backs this.", key=key)
         case "no-text":
             return tr("Not checked: the text of {key} is not in the library.", key=key)
-        case "wrong-source" if citation.suggested_key:
-            return tr(
-                "No support was found in {key}, but {other} has it.", key=key, other=citation.suggested_key
-            )
+        case "wrong-source" if better := citation.suggested_passage:
+            other = key_label(citation.suggested_key) if citation.suggested_key else name(better.path)
+            return tr("No support was found in {key}, but {other} has it.", key=key, other=other)
         case "unsupported" | "wrong-source":
             return tr("No passage about this claim was found in {key}.", key=key)
         case "contradicted" | "misquoted":
             return tr("This differs from what {key} says.", key=key)
-        case "unknown-key" if citation.suggested_key:
-            return tr(
-                "{key} is not in the bibliography. Did you mean {other}?",
-                key=key,
-                other=citation.suggested_key,
-            )
     return tr("{key} is not in the bibliography.", key=key)
 
 

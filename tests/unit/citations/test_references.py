@@ -155,3 +155,38 @@ def test_a_typed_list_links_by_title_or_file_name_and_never_by_number(project):
     })  # fmt: skip
     links = links_of(root, "a.txt")
     assert (links.source("1").name, links.source("2").name) == ("x.txt", "my notes.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "reported"),
+    [
+        ("潮は満ちる[1]。", True),
+        ("Tides rise (Marsh et al., 2020).", True),
+        ("Take x[1] from [0, 1] in Tokyo (2020).", False),
+    ],
+)
+def test_typed_citations_with_no_list_are_reported(project, text, reported):
+    problems = references_of(project({"a.txt": text}) / "a.txt").problems
+    assert [each.reason for each in problems] == ["has citations, but no bibliography was found"] * reported
+
+
+def test_a_root_knows_its_chapters_and_reports_a_lost_one(project):
+    root = project({
+        "main.tex": "\\input{glyphtounicode}\\begin{document}\\input{one}\\input{lost}\\input{plot.pgf}",
+        "one.tex": "Tides.",
+    })  # fmt: skip
+    references = references_of(root / "main.tex")
+    assert references.included == (root / "one.tex",)
+    assert [each.path for each in references.problems] == [root / "lost.tex"]
+    assert references_of(root / "one.tex").included == ()
+
+
+def test_one_line_of_a_longer_title_is_not_another_works_title(project):
+    root = project({
+        "lib/a.tex": f"\\title{{New evidence on\\\\\n{TITLE}\n}}\\begin{{document}}{BODY}",
+        "refs.bib": f"@book{{marsh, author={{Marsh, A.}}, title={{{TITLE}}}}}",
+        "draft.md": "[@marsh]",
+    })  # fmt: skip
+    assert (
+        link(references_of(root / "draft.md"), open_library(Scope((root / "lib",)))).source("marsh") is None
+    )

@@ -1,5 +1,10 @@
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 from tenkyo import formats
+from tenkyo.formats.extracted import Paragraph, assemble
+from tenkyo.formats.own_references import with_references
 from tenkyo.formats.reference_text import describe
 from tenkyo.language.folding import readable
 
@@ -154,3 +159,58 @@ def test_describe(text, author, year, title):
 )
 def test_a_line_that_starts_with_a_number_is_not_a_list(text):
     assert not formats.parse(text, ".md").entries
+
+
+def keys_in(document):
+    return [marker.key for marker in document.markers]
+
+
+def extracted(*paragraphs, pages=()):
+    document = assemble(Path("a.pdf"), map(Paragraph, paragraphs), "", ())
+    return with_references(replace(document, pages=pages))
+
+
+def test_a_list_that_is_numbered_as_it_prints_is_counted():
+    assert cited("潮は満ちる[2]。干潟もある[4]。" + listed("- "), ".md") == [("2", "[2]"), ("4", "[4]")]
+    assert cited("潮は満ちる[2]。干潟もある[9]。" + listed("- "), ".md") == []
+    assert [key for key, _ in cited("Tides [2] rise (Marsh et al., 2020)." + listed(""))] == ["Marsh 2020"]
+
+
+def test_raised_numbers_cite_in_extracted_text_but_not_in_its_formulas():
+    document = extracted("潮は満ちる²⁾。干潟⁽¹⁾は⟦速さ³⟧広い。", "参考文献", *WORKS)
+    assert keys_in(document) == ["2", "1"]
+
+
+def test_printed_footnotes_cite():
+    document = extracted(
+        "潮は満ちる¹。干潟は広い²。河口もある³。",
+        f"1 {WORKS[0]}",
+        "2 同上、4頁。",
+        "3 河口は別に論じる。",
+        pages=(0,),
+    )
+    assert keys_in(document) == ["^1", "^1"]
+    assert len(document.blocks) == 2
+
+
+@pytest.mark.parametrize(
+    ("note", "key"),
+    [
+        ("森川・前掲注（1）4頁。", "^1"),
+        ("前掲注2)、15頁。", "^2"),
+        ("森川前掲論文。", "^1"),
+        ("Marsh, Tides, 14.", "^2"),
+        ("Marsh, op. cit.", "^2"),
+        ("浜田・前掲書4頁。", None),
+        ("Marsh was born in 1950.", None),
+    ],
+)
+def test_a_shortened_footnote_cites_the_earlier_work(note, key):
+    text = f"潮[^a]。波[^b]。砂[^c]。\n\n[^a]: {WORKS[0]}\n[^b]: {WORKS[1]}\n[^c]: {note}\n"
+    assert dict(map(reversed, cited(text, ".md"))).get("[^c]") == key
+
+
+def test_a_reference_whose_mark_was_deleted_is_neither_prose_nor_a_citation():
+    for text, suffix in ((f"潮。\n\n[^a]: {WORKS[0]}", ".md"), (f"潮。\n\n注\n（注1）{WORKS[0]}", ".txt")):
+        assert cited(text, suffix) == []
+        assert not any("樹脂片" in block for block in prose(text, suffix))
