@@ -121,18 +121,20 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
   async formats(scene) {
     const { bench } = scene;
     for (const name of ["draft.tex", "draft.typ", "draft.qmd"]) await openRewrite(scene, name);
-    // It has no folder, and the workspace has no library of its own.
+    // It has no folder, so it borrows the library of the open drafts.
     await bench.command("File: New Untitled Text File");
-    await bench.statusIs("circle-slash");
-    await bench.command("View: Close Editor");
+    await bench.activeTab.filter({ hasText: "Untitled" }).waitFor();
+    await bench.statusIs("check");
+    await bench.page.keyboard.insertText(scene.texts.rewrite);
+    await bench.marksAre(scene.texts.rewrite);
+    await bench.command("View: Revert and Close Editor");
   },
 
   async hover(scene) {
     const { bench, texts, shoot } = scene;
     await openExample(scene);
-    const hover = await bench.hover(texts.inRewrite, texts.inSource);
+    const hover = await bench.hover(texts.inRewrite, new RegExp(`${texts.inSource}.*Quick Fix`, "s"));
     for (const mark of ["strong", "ins"]) await hover.locator(`blockquote ${mark}`).first().waitFor();
-    await hover.getByText(/^Quick Fix/).waitFor();
     await shoot("rewrite");
     await hover.locator(".rendered-markdown a").first().click();
     await bench.activeTab.filter({ hasText: texts.source }).waitFor();
