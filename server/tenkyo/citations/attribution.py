@@ -39,9 +39,11 @@ def attribute(
         paths = [excerpt.path for excerpt in (match.source, *match.others)]
         keys = {key for path in paths for key in links.keys(path)} if markers else set()
         keys |= unlisted & {path.stem for path in paths}
-        parts = [
-            part for block in blocks_of(document, match.span) for part in _parts(block, match, keys, coverage)
-        ]
+        blocks = blocks_of(document, match.span)
+        if markers and not keys:
+            sentences = (each for block in blocks for each in coverage.sentences(block, match.span))
+            keys = {key for each in sentences for key in each.keys if links.may_be(match.source.path, key)}
+        parts = [part for block in blocks for part in _parts(block, match, keys, coverage)]
         coded = [(_code(document, match, *part), part[1]) for part in parts]
         for code, group in groupby(coded, key=lambda pair: pair[0]):
             spans = [span for _, span in group]

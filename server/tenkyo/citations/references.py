@@ -148,18 +148,28 @@ def find_references(
     if guessed:
         references = _unless_unrelated(references, path, document)
     lost = (problem(file, "is included by the draft, but does not exist") for file in files.missing)
-    return replace(references, problems=(*references.problems, *lost))
+    unread = () if files.chapters else _unread_citations(path, document)
+    return replace(references, problems=(*references.problems, *lost, *unread))
+
+
+def _unread_citations(path: Path | None, document: Document) -> Iterator[Problem]:
+    """A draft in which no citation was read must not pass for one whose citations are sound."""
+    if any(not marker.tentative for marker in document.markers):
+        return
+    if any(not entry.key.startswith("^") for entry in document.entries):
+        yield problem(path, "has a reference list, but no citation of it was recognised in the text")
+    elif seems_to_cite(document):
+        yield problem(path, "has citations, but no reference list under a heading such as References")
 
 
 def _unless_unrelated(references: References, path: Path | None, document: Document) -> References:
     """Where the draft names no bibliography, one that lies nearby may be another draft's."""
     keys = {marker.key for marker in references.cited(document) if marker.style == "key"}
-    if not keys and document.entries:
-        return replace(references, complete=True, problems=())
+    if not keys:
+        return replace(references, complete=True, problems=()) if document.entries else references
     listed = document.syntax == "latex" and any(not key.startswith("^") for key in references._listed)
     nearby = references.bibliographies and len(keys) <= _MOST_SLIPS
-    found = listed or nearby or any(key in references.entries for key in keys)
-    if found if keys else not seems_to_cite(document):
+    if listed or nearby or any(key in references.entries for key in keys):
         return references
     missing = problem(path, "has citations, but no bibliography was found")
     return replace(references, complete=False, problems=(*references.problems, missing))

@@ -16,6 +16,7 @@ from tenkyo.spans import Span
 
 _NOTE_MARK = re.compile(r"[(（\[［【]?[注註*＊※]\s?(\d{1,3})[)）\]］】]?")
 _SAME_WORK = re.compile(r"(?i)\W*(?:同上|同書|同論文|ibid)")
+_SAME_AUTHORS = re.compile(r"[-_―—─–ー－＿]{2}")
 _NOTE_NUMBER = re.compile(r"(?i)(?:前掲\W?[注註]|supra note )\W?(\d{1,3})")
 _SHORTENED = re.compile(r"(?i)前掲|(?:op|loc)\. ?cit|supra|\d\W*(?:頁|ページ)?\W*$")
 _PAGE_NOTE = re.compile(r"[(（⁽]?([\d⁰¹²³⁴-⁹]{1,3})(?![\d⁰¹²³⁴-⁹.])[)）⁾]?\s*")
@@ -114,11 +115,15 @@ def _counted(document: Document, served: list[Block], listing: Listing) -> Listi
 def _add_entries(listing: Listing, entries: dict[str, Entry]) -> dict[int, str]:
     """Returns the key for each number, in a numbered list."""
     keys: dict[int, str] = {}
+    authors: tuple[str, ...] = ()
     for item in listing.items:
         numbered = item.number is not None
         if keys and not numbered:
             continue
         entry = describe(item.text)
+        if _SAME_AUTHORS.match(item.text):
+            entry = replace(entry, authors=authors)
+        authors = entry.authors
         name = str(item.number) if numbered else " ".join((*entry.authors[:1], entry.year)).strip()
         key = name if name and name not in entries else f"{name}#{len(entries) + 1}"
         entries[key] = replace(entry, key=key, span=item.span)

@@ -32,7 +32,9 @@ _LABEL = re.compile(
 _MARKUP_LINE = re.compile(
     r"<!--|</?div|:::|%|//|\\(?!item)[a-z]+(?:\{[^{}]*\}|\[[^\[\]]*\])*\s*$|[-=*_]{3,}\s*$"
 )
-_CONTINUATION = re.compile(r"[a-z(（<]|In |URL|DOI|Retrieved|Available")
+_CONTINUATION = re.compile(
+    r"(?!(?:(?:v[ao]n|de[lnr]?|d[aiu]|te[nr]|l[ae]) ){1,2}[A-Z])[a-z(（<]|In |URL|DOI|Retrieved|Available"
+)
 _MARKDOWN = re.compile(r"\\(.)|[*`<>]|(?<!\w)_|_(?!\w)|\[(?=[^\[\]]*\]\()|\](?=\()")
 _NAME_FIRST = re.compile(r"\s*[^\W\da-zぁ-ゖ]")
 _LONGEST_HEADING = 80

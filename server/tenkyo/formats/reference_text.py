@@ -12,19 +12,24 @@ LONGEST_REFERENCE = 1000
 YEAR = r"(?<![0-9])(?:1[5-9]|20)[0-9]{2}(?![0-9])[a-z]?(?![A-Za-z])"
 _BRACKETED_YEAR = re.compile(rf"\(\s*({YEAR})[^()]{{0,20}}\)")
 _FREE_YEAR = re.compile(rf"(?<![-–/:.])({YEAR})(?![-–/]\d|\.\d{{3}})")
-_MARKED_TITLE = re.compile(r"「(.+?)」(?![ぁ-ゖ])|『(.+?)』|“(.+?)”|\"(.+?)\"")
+_MARKED_TITLE = re.compile(r"「(.+?)」(?![ぁ-ゖ])|『(.+?)』|“(.+?)”|\"(.+?)\"|(?<=\) )['‘](.+?)['’](?=[,.])")
 # A stop after an initial does not end the names.
 _FIELD_END = re.compile(r"(?<!\b[A-Z])(?<!\bal)\.(?:\s|$|(?=[^ -~]|http))|。|(?<=[^ -~])\.|[?!]\s")
 _NAMES_END = re.compile(rf"{_FIELD_END.pattern}|:|(?<=\b[A-Z]\.)\s(?=[A-Z]?[a-z]*\s[a-z]{{2}}(?<!an))")
 _TITLE_FOLLOWS = re.compile(r"\W*(?!http|doi|DOI|URL|Retrieved|Available)[^\W\d](?:[^\d]{10})")
 _NAME_SEPARATOR = re.compile(r"[,;、・&]|\band\b|\bet al\b\.?")
 _INITIALS = re.compile(r"(?:[A-Z]\b\.?[- ]*)+|Jr\.?|eds?\.?|\(.*")
+# Where only commas part the fields, the title is the first that is too wordy to be a name.
+_TITLE_AFTER_NAMES = re.compile(
+    r"(?<=,)\s*+(?=[^,]*?\b[a-z]{4}|(?:[A-Z][a-z]+ ){4}"
+    r"|[^,]*[^ ,][のをにとる][^ ,]{3}|[一-鿿ァ-ヺー]{9})[^,]+"
+)
 _ROLE = re.compile(r"\s*(?:\(.*|編著|[編著訳]|監修|ほか|他)$")
 _FILE_NAME = r"\.(?i:pdf|txt|md|tex|docx?|x?html?|epub|typ|qmd|rmd|markdown)\Z"
 _EDGES = " .,:;、。"
 _SIGNS = re.compile(
     rf"{YEAR}|https?://|\b10\.\d{{4}}|\bpp?\. ?\d|{_FILE_NAME}|『|n\.d\."
-    r"|(?:明治|大正|昭和|平成|令和)\w{{1,3}}年"
+    r"|(?:明治|大正|昭和|平成|令和)\w{1,3}年"
 )
 _SENTENCE_END = re.compile(
     r"(?:[っしれいきえ]た|[あいすれなきえ]る|[でま]す|ない|[のん]だ)[。.](?:\s|$|[^ -~])"
@@ -64,6 +69,8 @@ def describe(text: str) -> Entry:
     names_end = min((end.start() for end in ends if end), default=0)
     if marked:
         title = marked[marked.lastindex or 0]
+    elif not year_first and (wordy := _TITLE_AFTER_NAMES.search(plain, 0, names_end)):
+        title, names_end = wordy[0], wordy.start()
     else:
         rest = plain[names_end:].lstrip(_EDGES)
         if year and plain.endswith(rest) and len(plain) - len(rest) == year.start():

@@ -32,7 +32,9 @@ _LONGEST_RANGE = 30
 # A number this far past the list's end is not a slip in a citation.
 _FURTHEST_MISSING_NUMBER = 10
 
-_YEAR = re.compile(r"(?<!\d)((?:[1１][5-9５-９]|[2２][0０])\d\d)([a-z](?![A-Za-z]))?(?![\d年])")
+_YEAR = re.compile(
+    r"(?<!\d)((?:[1１][5-9５-９]|[2２][0０])\d\d)([a-z](?![A-Za-z]))?(?!\d|年(?![)）\]］,，、:：;；]|\Z))"
+)
 _PARENTHESIS = re.compile(r"[(（\[［]([^()（）\[\]［］]{4,300}+)[)）\]］]")
 _JAPANESE_NAME = "[一-鿿々ァ-ヺー\U00020000-\U0003134f]"
 _NAME = re.compile(rf"{_JAPANESE_NAME}++|[A-ZÀ-ÞĀ-ž][A-Za-zÀ-ž'’-]++")
@@ -41,6 +43,7 @@ _NAMES_BEFORE = re.compile(
     rf"(?:(?:{_NAME.pattern})(?:\s?[・･&＆と]\s?|,?\s(?:and\s|&\s)?|[,，])){{0,4}}(?:{_NAME.pattern}){_OTHERS}?(?:['’]s)?\s?\Z"
 )
 _AND_OTHERS = re.compile(rf"{_OTHERS}[\s,，、]*\Z")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_NAMES = 60
 
 
@@ -161,14 +164,14 @@ class AuthorIndex:
                     return
                 names, narrative = Span(*before.span()), True
             at = year.end()
-            if cited := self._resolve(masked, names, _fold(year[0])):
+            if cited := self._resolve(masked, names, _fold(year[0]), masked.startswith("年", at)):
                 key, start = cited
                 span = Span(min(start, span.start), span.end)
                 key_span = Span(start if first or year.start() == group.start(1) else year.start(), at)
                 yield Marker(key, span.shifted(offset), key_span.shifted(offset), "author-year", narrative)
 
-    def _resolve(self, masked: str, names: Span, year: str) -> tuple[str, int] | None:
-        """The key, and where the first author's name starts."""
+    def _resolve(self, masked: str, names: Span, year: str, date: bool) -> tuple[str, int] | None:
+        """The key, and where the first author's name starts. A `date`, as in 2020年, needs an entry."""
         words = list(_NAME.finditer(masked, *names))
         several = len(words) > 1 or bool(_AND_OTHERS.search(masked, *names))
         ranked = []
@@ -179,7 +182,7 @@ class AuthorIndex:
                 ranked.append((rank, entry.key, start))
         if ranked:
             return max(ranked)[1:]
-        if not words:
+        if not words or date:
             return None
         name = words[-1]
         for entry in self._by_year.get(year[:4], ()):
@@ -192,7 +195,8 @@ class AuthorIndex:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    """People leave the accents off a name."""
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text))).casefold()
 
 
 def _find(author: str, words: list[re.Match[str]]) -> int | None:

@@ -30,14 +30,17 @@ _CANDIDATES = 30
 # Two copies of a text, in different formats, open at least this much alike.
 _COPIES_RATIO = 80
 _COMPARED_CHARACTERS = 400
+# A shorter name (under five letters or two kanji) is found inside other words.
+_TELLING_NAME_BYTES = 5
 # Two lines of English. A longer first line is a paragraph.
 LONGEST_TITLE = 160
 
 _T = TypeVar("_T")
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_RENAMED = re.compile(r".+? - (?P<year>\d{4}) - (?P<title>.+)")
 _SENTENCE_END = re.compile(r"[.。．]")
-_PUNCTUATION = re.compile(r"[.,:;?。、]|$")
+_PUNCTUATION = re.compile(r"[.,:;?。、]|(?<=[^ -~]) (?=[^ -~])|$")
 
 
 def squash(text: str) -> str:
@@ -66,16 +69,21 @@ class _Names:
     by_stem: dict[str, list[Path]]
     by_doi: dict[str, list[Path]]
     by_title: dict[str, list[Path]]
+    by_year: dict[str, list[tuple[Path, str]]]
+    """Files that are named as Zotero names them, with the start of the title that the name holds."""
 
 
 @lru_cache(maxsize=2)
 def _names(library: Library) -> _Names:
     sources = library.sources
+    renamed = {path: name for path in sources if (name := _RENAMED.fullmatch(path.stem))}
+    starts = [(path, squash(name["title"])) for path, name in renamed.items()]
     return _Names(
         _grouped(sources, lambda path: _name(path.name)),
         _grouped(sources, lambda path: _NOT_LETTERS.sub("", _name(path.stem))),
         _grouped(sources, lambda path: sources[path].doi),
         _grouped((path for path in sources if sources[path].title), lambda path: squash(sources[path].title)),
+        _grouped(starts, lambda pair: renamed[pair[0]]["year"]),
     )
 
 
@@ -98,14 +106,17 @@ class Links:
         if key not in self._entries:
             return ()
         if key not in self._stated and key not in self._by_title:
-            self._by_title[key] = self._titled(self._entries[key])
+            self._by_title[key] = self._titled(self._entries[key]) or self._renamed(self._entries[key])
         return self._stated.get(key) or self._by_title[key]
 
     def keys(self, path: Path) -> tuple[str, ...]:
         """The entries whose text this source is."""
         if path not in self._keys and path in self._library.sources:
             unstated = [key for key in self._entries if key not in self._stated]
-            titled = (key for key in unstated if self._has_title(path, key) and path in self.copies(key))
+            name = _RENAMED.fullmatch(path.stem)
+            likely = self._starting(name["year"], squash(name["title"])) if name else ()
+            fitting = (key for key in unstated if key in likely or self._has_title(path, key))
+            titled = (key for key in fitting if path in self.copies(key))
             self._keys[path] = (*self._stated_keys.get(path, ()), *titled)
         return self._keys.get(path, ())
 
@@ -113,6 +124,21 @@ class Links:
         """The source's own, and then its entries'. They may be in different languages."""
         titles = (self._library.sources[path].title, *(self._entries[key].title for key in self.keys(path)))
         return list(filter(None, dict.fromkeys(titles)))
+
+    def may_be(self, path: Path, key: str) -> bool:
+        """Whether an entry with no text could be this source with no entry, by its title or first author.
+
+        That is too doubtful for a link, but enough where a passage that cites the entry is from the source.
+        """
+        if key not in self._entries or self.copies(key) or self.keys(path):
+            return False
+        entry, source = self._entries[key], self._library.sources[path]
+        page = self._opening(path).text + squash(" ".join((path.stem, source.title, *source.authors)))
+        names = map(squash, re.split(r"[\s,]+", entry.authors[0])) if entry.authors else ()
+        signs = (*filter(_is_distinctive, self._titles[key]), *names)
+        return any(
+            len(sign.encode(errors="replace")) >= _TELLING_NAME_BYTES and sign in page for sign in signs
+        )
 
     def is_title(self, path: Path, text: str) -> bool:
         """Whether the text is no more than the source's title. A first line with no full stop may be one."""
@@ -174,6 +200,26 @@ class Links:
         return self._one_text(paths) or self._one_text(
             [path for path in paths if self._has_author(path, entry)]
         )
+
+    def _renamed(self, entry: Entry) -> tuple[Path, ...]:
+        """Zotero calls a file "Marsh - 2020 - Tides of the nor.pdf", and its CSL-JSON names no files."""
+        title = squash(entry.title)
+        paths = [
+            path
+            for path, start in _names(self._library).by_year.get(entry.year, ())
+            if title.startswith(start) and self._starting(entry.year, start) == [entry.key]
+        ]
+        return self._one_text(paths)
+
+    def _starting(self, year: str, start: str) -> list[str]:
+        """The entries of a year whose title is this, or was cut to this."""
+        titles = ((key, self._titles[key][:1]) for key, entry in self._entries.items() if entry.year == year)
+        return [
+            key
+            for key, first in titles
+            for title in first
+            if title == start or (_is_distinctive(start) and title.startswith(start))
+        ]
 
     def _has_title(self, path: Path, key: str) -> bool:
         titles = self._titles[key]

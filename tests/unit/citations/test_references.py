@@ -162,12 +162,13 @@ def test_a_typed_list_links_by_title_or_file_name_and_never_by_number(project):
     [
         ("潮は満ちる[1]。", True),
         ("Tides rise (Marsh et al., 2020).", True),
+        ("Tides rise (Marsh 14).\n\nWorks Cited\nMarsh, Ann. Tides. Shore Press, 2020.", True),
         ("Take x[1] from [0, 1] in Tokyo (2020).", False),
     ],
 )
-def test_typed_citations_with_no_list_are_reported(project, text, reported):
+def test_citations_that_could_not_be_read_are_reported(project, text, reported):
     problems = references_of(project({"a.txt": text}) / "a.txt").problems
-    assert [each.reason for each in problems] == ["has citations, but no bibliography was found"] * reported
+    assert ["reference list" in each.reason for each in problems] == [True] * reported
 
 
 def test_a_root_knows_its_chapters_and_reports_a_lost_one(project):
@@ -190,3 +191,15 @@ def test_one_line_of_a_longer_title_is_not_another_works_title(project):
     assert (
         link(references_of(root / "draft.md"), open_library(Scope((root / "lib",)))).source("marsh") is None
     )
+
+
+def test_a_file_that_zotero_renamed_is_linked_unless_two_titles_start_so(project):
+    items = [
+        {"id": key, "title": title, "issued": {"date-parts": [[year]]}}
+        for key, title, year in [("a", TITLE, 2020), ("b", f"{TITLE} I", 2021), ("c", f"{TITLE} II", 2021)]
+    ]
+    names = [f"lib/K{year}/Marsh - {year} - {TITLE[:30]}.txt" for year in (2020, 2021)]
+    root = project({"references.json": json.dumps(items), "draft.md": "[@a]", **dict.fromkeys(names, BODY)})
+    links = link(references_of(root / "draft.md"), open_library(Scope((root / "lib",))))
+    assert [links.keys(root / name) for name in names] == [("a",), ()]
+    assert [links.source(key) for key in "abc"] == [root / names[0], None, None]

@@ -214,3 +214,31 @@ def test_a_reference_whose_mark_was_deleted_is_neither_prose_nor_a_citation():
     for text, suffix in ((f"潮。\n\n[^a]: {WORKS[0]}", ".md"), (f"潮。\n\n注\n（注1）{WORKS[0]}", ".txt")):
         assert cited(text, suffix) == []
         assert not any("樹脂片" in block for block in prose(text, suffix))
+
+
+@pytest.mark.parametrize(
+    ("text", "authors", "title"),
+    [
+        ("Marsh, A. (2024) 'Tides of the north', Shore, 12, pp. 1-9.", 1, "Tides of the north"),
+        ("A. Marsh, B. Reed, Tides of the north, Shore Rev. 12 (2024) 1-9.", 2, "Tides of the north"),
+        ("森川海斗，浜野のぞみ，干潟の生き物の分布，海洋報告，12(3)，2024．", 2, "干潟の生き物の分布"),
+    ],
+)
+def test_a_title_in_single_marks_or_between_commas(text, authors, title):
+    assert (len(describe(text).authors), describe(text).title) == (authors, title)
+
+
+@pytest.mark.parametrize(
+    ("citation", "keys"),
+    [
+        ("(森川 2003)", ["森川海斗 2003"]),
+        ("(van der Berg, 2021)", ["van der Berg 2021"]),
+        ("(Muller, 2018)", ["Müller 2018"]),
+        ("（森川，2002年）", ["森川海斗 2002"]),
+        ("森川（1990年）", []),
+    ],
+)
+def test_names_and_years_as_people_write_them(citation, keys):
+    works = (WORKS[0], "――――（2003）『河口』", "van der Berg, J. (2021). Roofs.", "Müller, K. (2018). Shade.")
+    text = f"潮(森川 2002)。これは{citation}。\n\n参考文献\n" + "\n".join(works)
+    assert [key for key, _ in cited(text)[1:]] == keys
