@@ -55,6 +55,7 @@ FAULTS = {
         "the roots and carry heat away as it evaporates. A canvas awning gets hot and radiates warmth onto "
         "the people beneath it, while a living canopy stays close to the temperature of the air.",
         "copied": f"{TREES}.",
+        "led-in": f"Surely {TREES}.",
         "unquoted": f"{TREES}<1>.",
         "uncited-quote": f"As one report says, “{TREES}”.",
         "misquoted": f"As one report says, “{TREES.replace('canvas', 'plastic')}”<1>.",
@@ -66,6 +67,7 @@ FAULTS = {
         "reworded": "植物の葉は日光を遮るだけではなく、根から吸い上げた水分を蒸発させて周りの熱を奪う。"
         "すだれは日差しを受けると自らも熱くなり室内へ熱を放射するが、葉の表面は気温とほぼ同じ温度に保たれる。",
         "copied": f"{CURTAIN}。",
+        "led-in": f"私見では、{CURTAIN}。",
         "unquoted": f"{CURTAIN}<1>。",
         "uncited-quote": f"ある報告には「{CURTAIN}」とある。",
         "misquoted": f"ある報告には「{CURTAIN.replace('すだれ', '雨戸')}」とある<1>。",
@@ -171,3 +173,24 @@ def test_a_fix_leaves_a_clean_draft(tmp_path, library, monkeypatch, style, langu
         assert not after.unchecked
         assert "no-text" not in [citation.verdict for citation in after.citations]
         assert "\n" not in text.replace("\r\n", "")
+
+
+@pytest.mark.parametrize(
+    ("files", "offered"),
+    [
+        ({"a.tex": "TEXT", "main.tex": STYLES["bibitem"][1].replace("BODY", "\\input{a}")}, 1),
+        ({"a.typ": 'TEXT\n#bibliography("a.yml")', "a.yml": "other:\n  title: Other\n"}, 0),
+        ({"a.md": f"Heat[^1]. Roofs[^2].\n\n[^1]: TEXT\n[^2]: {reference(WORKS['en'][1])}"}, 0),
+    ],
+)
+def test_an_entry_goes_where_it_can_be_read_or_no_fix_is_offered(tmp_path, library, files, offered):
+    for name, text in files.items():
+        text = text.replace("TEXT", f"{TREES}.").replace("LIST", "\\bibitem{other} Reed. Other.")
+        (tmp_path / name).write_bytes(text.encode())
+    path = tmp_path.resolve() / next(iter(files))
+    draft, snapshot, report = checked(path, library)
+    found = fixes(report.findings[0], draft.document, draft.references, snapshot)
+    assert len(found) == offered
+    for fix in found:
+        apply(fix, path)
+        assert [citation.verdict for citation in checked(path, library)[2].citations] == ["supported"]

@@ -167,7 +167,11 @@ def _unless_unrelated(references: References, path: Path | None, document: Docum
     keys = {marker.key for marker in references.cited(document) if marker.style == "key"}
     if not keys:
         return replace(references, complete=True, problems=()) if document.entries else references
-    listed = document.syntax == "latex" and any(not key.startswith("^") for key in references._listed)
+    # Keys can cite `thebibliography` and the references in front matter, but not a typed list.
+    listed = any(
+        not key.startswith("^") and (document.syntax == "latex" or not entry.text)
+        for key, entry in references._listed.items()
+    )
     nearby = references.bibliographies and len(keys) <= _MOST_SLIPS
     if listed or nearby or any(key in references.entries for key in keys):
         return references

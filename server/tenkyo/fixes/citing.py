@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from tenkyo import formats
 from tenkyo.citations.references import References, link
 from tenkyo.fixes.edits import Edit, insertion
 from tenkyo.formats import writing
@@ -15,6 +16,7 @@ from tenkyo.formats.document import Document
 from tenkyo.formats.entry import Entry
 from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
+from tenkyo.problems import Refused
 
 _LONGEST_KEY = 40
 
@@ -27,6 +29,8 @@ class Citing:
     entry: Edit | None = None
     keyed: bool = False
     """Whether the marker spells the key, as `\\cite{key}` does."""
+    footnote: bool = False
+    """Whether the marker is a footnote's mark, which can't stand in another footnote."""
 
 
 def _by_key(key: str, document: Document) -> Citing:
@@ -53,7 +57,7 @@ def _of_note(key: str, document: Document) -> Citing | None:
     """The mark of the note that gives the work in full. 同上 would mean another work in another place."""
     body = next(entry.span for entry in document.entries if entry.key == key)
     mark = next(note.anchor for note in document.notes if note.body == body).of(document.text)
-    return Citing(key, lambda _: mark) if mark else None
+    return Citing(key, lambda _: mark, footnote=True) if mark else None
 
 
 def of_source(source: Path, document: Document, references: References, library: Library) -> Citing | None:
@@ -70,15 +74,17 @@ def of_source(source: Path, document: Document, references: References, library:
     if not listed and not any(marker.style == "key" for marker in references.cited(document)):
         filed = replace(entry, attachments=(_file_name(source, library),))
         if note := writing.add_note(document, filed):
-            return Citing(entry.key, lambda _: note[0], note[1] and insertion(*note[1]))
+            return Citing(entry.key, lambda _: note[0], note[1] and insertion(*note[1]), footnote=True)
     if document.syntax != "plain" and not listed:
-        if edit := _in_bibliography(entry, source, references):
+        if edit := _in_bibliography(entry, source, references) or _in_other_chapter(
+            entry, source, references, library
+        ):
             return replace(keyed, entry=edit)
         if references.bibliographies or not references.complete or references.entries:
-            # The bibliography is out of reach. A key that is the file's name cites it all the same.
-            if entry.key == source.stem:
+            # With no bibliography at hand, a key that is the file's name cites it all the same.
+            if entry.key == source.stem and not references.complete:
                 return keyed
-            if document.syntax == "latex":
+            if document.syntax == "latex" or any(not key.startswith("^") for key in references.entries):
                 return None
     if document.syntax == "latex" and not (last and writing.label_of(document, last).strip()):
         entry = _linkable(entry, source, library)
@@ -111,6 +117,20 @@ def _in_bibliography(entry: Entry, source: Path, references: References) -> Edit
         if path.suffix.lower() == ".json" and (added := writing.add_csl_json(text, entry)):
             return insertion(*added, path)
     return None
+
+
+def _in_other_chapter(entry: Entry, source: Path, references: References, library: Library) -> Edit | None:
+    """A thesis often keeps its `thebibliography` in the root, or in a file of its own."""
+    items = [each for each in references.entries.values() if each.path in references.chapters and each.text]
+    if not items or not (path := items[-1].path):
+        return None
+    try:
+        chapter = formats.read(path)
+    except Refused:
+        return None
+    if writing.label_of(chapter, items[-1]).strip():
+        return None
+    return insertion(*writing.add_bibitem(chapter, _linkable(entry, source, library), items[-1]), path)
 
 
 def _linkable(entry: Entry, source: Path, library: Library) -> Entry:

@@ -54,18 +54,23 @@ def for_reuse(
     source = match.source.path
     cited = finding.code == "reuse/unquoted"
     way = _ALREADY_CITED if cited else citing.of_source(source, document, references, library)
-    if not way:
-        return
     parts = [(block, _words(document, block, finding.span)) for block in blocks_of(document, finding.span)]
+    if not way or (way.footnote and any(block.kind == "note" for block, _ in parts)):
+        return
     quoted = finding.code == "reuse/uncited-quote"
     if quoted or not (cited or any(needs_quoting(document, match, *part) for part in parts)):
         ends = [(_after_quotation(document, *part) if quoted else part[1].end, part[0]) for part in parts]
         edits = [insertion(at, way.written(writing.is_japanese(block.masked))) for at, block in ends]
         yield _fix("cite", edits, way, source)
-    elif match.closeness == "verbatim":
+    elif match.closeness == "verbatim" and all(_is_exact(match, *part) for part in parts):
         yield _fix("quote", [edit for part in parts for edit in _quote(document, *part, way)], way, source)
     else:
         yield from _for_edited(finding, match, document, parts, way)
+
+
+def _is_exact(match: Match, block: Block, words: Span) -> bool:
+    """A verbatim passage may still hold a word or two of the writer's, which must stay outside the marks."""
+    return squash(words.shifted(-block.start).of(block.masked)) in squash(match.source.masked)
 
 
 def _for_edited(
