@@ -241,7 +241,8 @@ def _anchor(draft: Tokens, same: dict[int, int], position: int, step: int) -> in
 
 def _free_keys(side: Tokens, used: set[int], thesaurus: Thesaurus) -> Iterator[tuple[range, str]]:
     for at, term in enumerate(side.terms):
-        if at not in used:
+        # An affix is no word of its own: 歩行者 → 通行人 is not 者 → 人.
+        if at not in used and side.content[at].kind is not Kind.AFFIX:
             yield range(at, at + 1), term
     for start, end, key in thesaurus.compounds(side.terms):
         if used.isdisjoint(range(start, end)) and side.sentences[start] == side.sentences[end - 1]:

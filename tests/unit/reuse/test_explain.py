@@ -91,6 +91,13 @@ def test_synonyms_in_unrelated_places_are_no_swap():
     assert not explained(f"手法は古い。{SURVEY}", f"{SURVEY}料理の方法も書く。").swaps
 
 
+def test_a_suffix_alone_is_no_swap():
+    swaps = explained(
+        "湿度が急激に上昇するため、歩行者は暑さを感じる。", "湿度が急に上昇するので、通行人は暑さを感じる。"
+    ).swaps
+    assert [(swap.source_word, swap.draft_word) for swap in swaps] == [("急激", "急")]
+
+
 def test_a_shared_phrase_is_one_mark():
     draft = "樹脂の濃度を測定した後、船で研究班は帰った。"
     explanation = explained(SURVEY, draft)
