@@ -186,7 +186,10 @@ def figures(
     size: int,
     drawn: dict,
 ) -> dict[str, float]:
-    results = [findings(one, by_fold[one.fold], threshold, size, drawn) for one in table]
+    return scored(shared, suite, [findings(one, by_fold[one.fold], threshold, size, drawn) for one in table])
+
+
+def scored(shared: Path, suite: Suite, results: list[list[dict]]) -> dict[str, float]:
     records = [
         {"path": example.name, "draft": example.name, "source": example.source, "findings": found}
         for example, found in zip(suite.examples, results, strict=True)

@@ -10,6 +10,7 @@ import {
   type PublishDiagnosticsParams,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
+import { meaningSettings } from "./meaning";
 import { openOutside, reveal } from "./navigation";
 import type { Program } from "./setup/locate";
 
@@ -30,13 +31,14 @@ export class Client extends LanguageClient {
     super(
       "tenkyo",
       "Tenkyo",
-      { command, args: ["serve", "--stdio"], options: { cwd, env } },
+      { command, args: ["serve", "--stdio"], options: { cwd, env: { ...env, ...meaningSettings().env } } },
       {
         documentSelector: DRAFTS,
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: {
           clientCommands: ["tenkyo.sideBySide", "tenkyo.findSource", "tenkyo.addLibrary"],
+          meaning: meaningSettings().enabled,
         },
         initializationFailedHandler: () => false,
         markdown: { supportHtml: true, isTrusted: { enabledCommands: ["tenkyo.sideBySide"] } },

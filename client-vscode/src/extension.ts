@@ -3,6 +3,7 @@ import { type ExtensionContext, Uri, commands, l10n, window, workspace } from "v
 import type { Location } from "vscode-languageclient";
 import { Drafts } from "./drafts";
 import { addLibrary, compareFolder, exportReport, offerLibrary, openExample } from "./files";
+import { enableMeaning } from "./meaning";
 import { reveal } from "./navigation";
 import { reportFailure, withoutLinks } from "./notices";
 import type { Node, Place } from "./protocol";
@@ -37,6 +38,7 @@ export function activate(context: ExtensionContext): void {
 
   const handlers: Record<string, (argument: never) => unknown> = {
     install: () => server.install(),
+    enableMeaning: () => enableMeaning(server),
     restart: () => server.restart(),
     showLog: () => log.show(true),
     openExample: () => openExample(folders),
@@ -74,7 +76,8 @@ export function activate(context: ExtensionContext): void {
       if (state === "noLibrary") void offerLibrary(context.globalState);
     }),
     workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("tenkyo.server.path")) void server.restart();
+      if (["tenkyo.server.path", "tenkyo.meaning"].some((name) => change.affectsConfiguration(name)))
+        void server.restart();
     }),
   );
   void server.restart();

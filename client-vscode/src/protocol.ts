@@ -8,7 +8,16 @@ export interface Place {
 
 export interface Status {
   uri: string;
-  state: "indexing" | "checking" | "clean" | "findings" | "partial" | "noLibrary" | "failed" | "source";
+  state:
+    | "indexing"
+    | "checking"
+    | "refining"
+    | "clean"
+    | "findings"
+    | "partial"
+    | "noLibrary"
+    | "failed"
+    | "source";
   text: string;
   detail: string;
   findings: number;

@@ -3,6 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { EventEmitter, type LogOutputChannel, type Memento, commands, l10n, workspace } from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import { Client } from "./client";
+import { meaningSettings } from "./meaning";
 import { reportFailure } from "./notices";
 import type { Commands, Outcome, Place, Requests, Status } from "./protocol";
 import { offerSetUp, setUp } from "./setup/dialogue";
@@ -36,16 +37,20 @@ export class Server {
     return this.enqueue(() => this.start());
   }
 
-  async install(): Promise<void> {
-    if (this.phase === "installing") return;
+  /** Says whether it did. */
+  async install(meaning = meaningSettings().enabled): Promise<boolean> {
+    if (this.phase === "installing") return false;
+    let installed = false;
     const repairing = this.phase !== "missing";
     await this.enqueue(async () => {
       await this.stop();
       this.enter("installing");
       // Another window may have set up since this one looked.
-      if (repairing || !(await findInstalled(this.folders))) await setUp(this.folders, this.log);
+      if (repairing || !(await findInstalled(this.folders)))
+        installed = await setUp(this.folders, this.log, meaning);
       await this.start();
     }, "installing");
+    return installed;
   }
 
   async stop(): Promise<void> {

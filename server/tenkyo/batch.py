@@ -1,12 +1,15 @@
 """Checking many drafts at once."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tenkyo.engine import Draft, check
 from tenkyo.findings import Report
 from tenkyo.library.indexing import open_library
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
+from tenkyo.meaning.catalogue import Unavailable
+from tenkyo.meaning.models import Models
 from tenkyo.problems import Problem, Refused
 from tenkyo.workers import run_jobs, workers_for
 
@@ -22,9 +25,26 @@ def check_each(jobs: Sequence[tuple[Draft, Scope, Library]]) -> Iterator[Report 
     return (_check(draft, library) for draft, _, library in jobs)
 
 
-def _check(draft: Draft, library: Library) -> Report | Problem:
+def check_each_with(
+    models: Models, jobs: Sequence[tuple[Draft, Scope, Library]]
+) -> Iterator[Report | Problem]:
+    """`check_each` with the models, which use every core. If they fail, the words alone are checked."""
+    for done, (draft, _, library) in enumerate(jobs):
+        try:
+            yield _check(draft, library, models)
+        except Unavailable as failure:
+            for report in check_each(jobs[done:]):
+                if isinstance(report, Report):
+                    report = replace(report, unchecked=(failure.problem, *report.unchecked))
+                yield report
+            return
+
+
+def _check(draft: Draft, library: Library, models: Models | None = None) -> Report | Problem:
     try:
-        return check(draft, library)
+        return check(draft, library, models=models)
+    except Unavailable:
+        raise
     except Refused as refusal:
         return refusal.problem
 

@@ -15,6 +15,8 @@ from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.library.exclusion import Exclusion, exclusion
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
+from tenkyo.meaning.models import Models
+from tenkyo.meaning.vectors import mostly_japanese
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.decision import THRESHOLDS
 from tenkyo.reuse.distance import tallied_distance
@@ -50,6 +52,12 @@ class Memo:
     reuse: ReuseMemo = field(default_factory=ReuseMemo)
     citations: CitationMemo = field(default_factory=CitationMemo)
 
+    def refining(self) -> "Memo":
+        """The memo for checks with the models. What it learns is then used by checks with this one too."""
+        self.reuse.refined = self.reuse.refined or ReuseMemo()
+        self.citations.refined = self.citations.refined or CitationMemo()
+        return Memo(self.reuse.refined, self.citations.refined)
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
@@ -66,15 +74,25 @@ def open_draft(
 
 
 def check(
-    draft: Draft, library: Library, memo: Memo | None = None, checkpoint: Checkpoint = keep_going
+    draft: Draft,
+    library: Library,
+    memo: Memo | None = None,
+    checkpoint: Checkpoint = keep_going,
+    models: Models | None = None,
 ) -> Report:
-    """Check a draft against a library, which may be empty, or raise `Refused` or `Cancelled`."""
+    """Check a draft against a library, which may be empty, or raise `Refused` or `Cancelled`.
+
+    With `models`, it also weighs meaning, or raises `Unavailable`.
+    """
+    if models:
+        models.require()
     memo = memo or Memo()
     document, settings, references = draft.document, draft.settings, draft.references
     excluded, thesaurus = draft.exclusion(library), load_thesaurus(settings.synonyms)
-    search = Search(library, excluded.hidden, thesaurus)
+    japanese = mostly_japanese([block.masked for block in document.blocks])
+    search = Search(library, excluded.hidden, thesaurus, japanese, models)
     matches = find_in_library(document, search, THRESHOLDS[settings.sensitivity], memo.reuse, checkpoint)
-    shelf = open_shelf(references, library, thesaurus, excluded.hidden)
+    shelf = open_shelf(references, library, thesaurus, excluded.hidden, models)
     citations = check_citations(document, references, shelf, memo.citations, checkpoint)
     borrowed = [match for match in matches if not _is_own(match, excluded.own)]
     unattributed = attribute(document, borrowed, references, shelf.links)
@@ -87,10 +105,14 @@ def check(
     return Report(tuple(findings), citations, tuple(matches), (*document.unread, *references.problems))
 
 
-def compare(draft: Document, source: Document, source_path: Path, settings: Settings) -> Comparison:
+def compare(
+    draft: Document, source: Document, source_path: Path, settings: Settings, models: Models | None = None
+) -> Comparison:
+    if models:
+        models.require()
     thesaurus = load_thesaurus(settings.synonyms)
     ours, theirs = _whole(draft, Path(), thesaurus), _whole(source, source_path, thesaurus)
-    matches = find_in_source(ours, theirs, THRESHOLDS[settings.sensitivity])
+    matches = find_in_source(ours, theirs, THRESHOLDS[settings.sensitivity], models)
     return Comparison(
         tallied_distance(ours.tally, theirs.tally, thesaurus),
         tuple(Finding(f"reuse/{match.closeness}", "warning", match.span, match) for match in matches),

@@ -61,13 +61,15 @@ class Match:
     changes: tuple[Change, ...] = ()
     others: tuple[Excerpt, ...] = ()
     """Further sources that the passage is close to."""
+    pairs: tuple[tuple[Span, Span], ...] = ()
+    """For a translation: each sentence of the draft, with the source's sentence that it follows."""
 
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
     """Two wordings that disagree."""
 
-    kind: Literal["figure", "negation", "antonym", "comparison", "quotation"]
+    kind: Literal["figure", "negation", "antonym", "comparison", "quotation", "meaning"]
     span: Span
     draft_wording: str
     source_wording: str

@@ -49,6 +49,7 @@ class Client:
         prelude="",
         without=(),
         patience=90,
+        meaning=False,
     ):
         self.encoding, self.patience = encoding, patience
         self.texts, self.versions, self.messages = {}, {}, []
@@ -87,7 +88,7 @@ class Client:
             locale=locale,
             workspaceFolders=[{"uri": folder.as_uri(), "name": folder.name} for folder in folders] or None,
             capabilities={name: part for name, part in capabilities.items() if name not in without},
-            initializationOptions={"clientCommands": CLIENT_COMMANDS} if rich else None,
+            initializationOptions={"clientCommands": CLIENT_COMMANDS, "meaning": meaning} if rich else None,
         )
         self.notify("initialized")
 

@@ -38,7 +38,7 @@ export async function offerSetUp(isUpdate: boolean): Promise<boolean> {
 }
 
 /** Installs the server, with progress. Says whether it did. */
-export function setUp(folders: Folders, log: LogOutputChannel): Thenable<boolean> {
+export function setUp(folders: Folders, log: LogOutputChannel, meaning: boolean): Thenable<boolean> {
   const options = {
     location: ProgressLocation.Notification,
     title: l10n.t("Setting up Tenkyo"),
@@ -52,6 +52,7 @@ export function setUp(folders: Folders, log: LogOutputChannel): Thenable<boolean
       await install(folders, {
         index: workspace.getConfiguration("tenkyo").get("install.indexUrl", "").trim(),
         env: proxyEnv(),
+        meaning,
         signal: abort.signal,
         log: (text) => log.info(text),
         onStage(name) {
@@ -63,7 +64,8 @@ export function setUp(folders: Folders, log: LogOutputChannel): Thenable<boolean
     } catch (error) {
       if (!abort.signal.aborted) {
         log.error(error as Error);
-        void reportFailure(stage.failed((error as Error).message), l10n.t("Try Again"), "tenkyo.install");
+        const again = meaning ? "tenkyo.enableMeaning" : "tenkyo.install";
+        void reportFailure(stage.failed((error as Error).message), l10n.t("Try Again"), again);
       }
       return false;
     }

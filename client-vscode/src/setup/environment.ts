@@ -18,6 +18,8 @@ const UNUSED_MS = 7 * 24 * 60 * 60 * 1000;
 const PLATFORM = process.platform === "win32" ? "-windows-x86_64-none" : "";
 const OWN_PYTHON = `cpython-3.13${PLATFORM}`;
 const ANY_PYTHON = `cpython->=3.11,<3.15${PLATFORM}`;
+/** On Linux, PyPI's PyTorch is a CUDA build of several gigabytes, so the extra leaves it out. */
+const CPU_TORCH = process.platform === "linux" ? ["torch>=2.13,<3", "--torch-backend", "cpu"] : [];
 
 export interface Folders {
   /** What the .vsix carries: the wheel, the lock files, and the stamp that identifies them. */
@@ -31,6 +33,8 @@ export interface InstallOptions {
   index: string;
   /** Added to uv's environment, for a proxy. */
   env: NodeJS.ProcessEnv;
+  /** Whether to add the libraries that run the optional models. */
+  meaning?: boolean;
   signal: AbortSignal;
   onStage: (stage: Stage) => void;
   log: (text: string) => void;
@@ -118,6 +122,7 @@ async function build(folder: string, { bundled, storage }: Folders, options: Ins
   const wheels = (await readdir(bundled)).filter((name) => name.endsWith(".whl"));
   await uv(...pip, "--require-hashes", "-r", "requirements.lock", "--build-constraints", "installer.lock");
   await uv(...pip, "--no-deps", "--no-index", ...wheels);
+  if (options.meaning) await uv(...pip, ...wheels.map((wheel) => `./${wheel}[meaning]`), ...CPU_TORCH);
 
   onStage("trial");
   await run(program(folder, "python"), ["-I", "-c", "import fugashi, numpy, tantivy, tenkyo"], settings);

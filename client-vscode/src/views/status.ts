@@ -15,6 +15,7 @@ const LOOKS: Record<State, { icon: string; command: string; background?: "warnin
   stopped: { icon: "error", command: "tenkyo.restart", background: "error" },
   indexing: { icon: "sync~spin", command: OVERVIEW },
   checking: { icon: "loading~spin", command: OVERVIEW },
+  refining: { icon: "sync~spin", command: OVERVIEW },
   clean: { icon: "check", command: OVERVIEW },
   findings: { icon: "warning", command: OVERVIEW },
   partial: { icon: "color-mode", command: OVERVIEW, background: "warning" },

@@ -10,18 +10,31 @@ from tenkyo.citations.backing import backing_inputs, is_outdone, likely_sources,
 from tenkyo.citations.claims import Claim
 from tenkyo.citations.conflicts import strongest_dispute
 from tenkyo.citations.cues import mention_inputs
+from tenkyo.citations.entailment import (
+    OPEN_VERDICTS,
+    consult,
+    pairing_of,
+    rank_across,
+    reconsider,
+    word_inputs,
+)
 from tenkyo.citations.models import load_models
 from tenkyo.citations.query import build_query
 from tenkyo.citations.quotations import compare_quotation
 from tenkyo.citations.ranking import Ranked, rank
 from tenkyo.citations.shelf import Shelf
 from tenkyo.citations.source_text import Overlap, SourceText, find_overlap
+from tenkyo.citations.statements import Statement
 from tenkyo.citations.verdicts import Evidence, decide
 from tenkyo.findings import Conflict, Excerpt, Verdict
 from tenkyo.formats.decoding import read_text
-from tenkyo.language.folding import fold
+from tenkyo.language.folding import fold, readable
 from tenkyo.library.snapshot import Library
+from tenkyo.linear import score
+from tenkyo.meaning.models import Models
+from tenkyo.meaning.weights import load_weights
 from tenkyo.problems import Refused
+from tenkyo.spans import Span
 
 PASSAGES = 5
 # The sources that are read in search of a better one. A third is seldom the right one.
@@ -49,7 +62,10 @@ def assess(claim: Claim, source: Path, beside: frozenset[Path], shelf: Shelf) ->
     if query.language != overlap.text.language:
         translated = build_query(claim, shelf.library, shelf.thesaurus, translated=True)
         overlap = find_overlap(translated, shelf.library, source) or overlap
-    ranked = rank(overlap, shelf.thesaurus, PASSAGES)
+    if shelf.models and query.terms and _is_across(overlap):
+        ranked = rank_across(overlap, shelf.models, PASSAGES)
+    else:
+        ranked = rank(overlap, shelf.thesaurus, PASSAGES)
     found, sentence = _quoted(overlap) or _reported(overlap, beside | {source}, shelf)
     if sentence is not None:
         first = Ranked(int(overlap.text.owners[sentence]), sentence)
@@ -86,7 +102,7 @@ def gather(
         query.claim.shared,
         lambda: is_outdone(overlap, shelf, cited),
         cache(lambda: [backing_inputs(rival, shelf) for rival in rivals()]),
-        lambda: strongest_dispute(overlap, shelf.thesaurus),
+        cache(lambda: strongest_dispute(overlap, shelf.thesaurus)),
     )
     return evidence, rivals
 
@@ -109,6 +125,10 @@ def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
     query = overlap.query
     if len(query.terms) < FEWEST_TERMS:
         return Assessment("mention"), None
+    if shelf.models and _is_across(overlap):
+        if score(load_models(query.language)["mention"], mention_inputs(query)) > 0:
+            return Assessment("mention"), None
+        return _reconsidered("unclear", overlap, {}, shelf.models)
     if query.language != overlap.text.language or query.language == "other":
         return Assessment("unclear"), None
     evidence, rivals = gather(overlap, cited, shelf)
@@ -121,7 +141,29 @@ def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
         if conflict.kind == "figure" and _is_tabulated(conflict.draft_wording, overlap.text, shelf.library):
             return Assessment("unclear"), None
         return Assessment(decision.verdict, conflict=conflict), decision.dispute.sentence
+    if shelf.models and decision.verdict in OPEN_VERDICTS:
+        inputs = word_inputs(evidence, load_models(query.language))
+        return _reconsidered(decision.verdict, overlap, inputs, shelf.models)
     return Assessment(decision.verdict), None
+
+
+def _is_across(overlap: Overlap) -> bool:
+    return {overlap.query.language, overlap.text.language} == {"ja", "en"}
+
+
+def _reconsidered(verdict: Verdict, overlap: Overlap, by_words: dict[str, float], models: Models) -> _Found:
+    claim, text, opinion = overlap.query.claim, overlap.text, consult(overlap, models)
+    weights = load_weights("ja" if pairing_of(overlap) == "ja" else "general")
+    verdict = reconsider(verdict, opinion.inputs | by_words, weights, claim.shared)
+    if verdict != "contradicted":
+        return Assessment(verdict), None
+    sentence, prose = text.sentences[opinion.opposing], text.prose[text.owners[opinion.opposing]]
+    whole = overlap.query.prose
+    span = whole.locate(Span(whole.sentences[0].span.start, whole.sentences[-1].span.end))
+    conflict = Conflict(
+        "meaning", span, readable(span.of(claim.masked)), Statement(prose, sentence).wording(sentence.span)
+    )
+    return Assessment(verdict, conflict=conflict), opinion.opposing
 
 
 def _is_tabulated(figure: str, text: SourceText, library: Library) -> bool:

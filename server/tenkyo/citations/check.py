@@ -26,6 +26,8 @@ _Question = tuple[Claim, Path, frozenset[Path]]
 class CitationMemo:
     shelf: Shelf | None = None
     results: dict[_Question, Assessment] = field(default_factory=dict)
+    refined: "CitationMemo | None" = None
+    """That of a check with the models, whose results are used where it has them."""
 
 
 def check_citations(
@@ -42,6 +44,7 @@ def check_citations(
     groups: dict[Span, list[Cited]] = defaultdict(list)
     for cited in find_claims(document, references.cited(document)):
         groups[cited.span or cited.marker.span].append(cited)
+    better = memo.refined.results if memo.refined and memo.refined.shelf == shelf else {}
     used: dict[_Question, Assessment] = {}
     citations: list[Citation] = []
     for group in groups.values():
@@ -54,7 +57,8 @@ def check_citations(
                 if question not in memo.results:
                     checkpoint()
                     memo.results[question] = assess(*question, shelf)
-                found = used[question] = memo.results[question]
+                used[question] = memo.results[question]
+                found = better.get(question, used[question])
             else:
                 found = Assessment(
                     "unknown-key" if references.complete and key not in references.entries else "no-text"

@@ -11,6 +11,7 @@ from tenkyo.citations.opposites import Comparison, Stance, comparisons, stances
 from tenkyo.citations.source_text import Overlap
 from tenkyo.citations.statements import Statement, same_setting
 from tenkyo.findings import Conflict
+from tenkyo.language.background import Floats
 from tenkyo.language.prose import terms
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.spans import Span
@@ -52,10 +53,18 @@ def strongest_dispute(overlap: Overlap, thesaurus: Thesaurus) -> Dispute | None:
     return max(_disputes(overlap, thesaurus), key=lambda each: (each.sure, each.lead), default=None)
 
 
+def sentence_shares(overlap: Overlap) -> Floats:
+    """How much of the claim each sentence holds, with its passage."""
+    focus = overlap.focus / overlap.focus.sum()
+    by_passage = (overlap.by_passage(overlap.soft) @ focus)[overlap.text.owners]
+    shares: Floats = (2 * overlap.soft @ focus + by_passage) / 3
+    return shares
+
+
 def _disputes(overlap: Overlap, thesaurus: Thesaurus) -> Iterator[Dispute]:
     query, text = overlap.query, overlap.text
     focus = overlap.focus / overlap.focus.sum()
-    shares = (2 * overlap.soft @ focus + (overlap.by_passage(overlap.soft) @ focus)[text.owners]) / 3
+    shares = sentence_shares(overlap)
     weights = dict(zip(query.terms, focus.tolist(), strict=True))
     sources = {
         number: Statement(text.prose[text.owners[number]], text.sentences[number], float(shares[number]))

@@ -9,6 +9,7 @@ from tenkyo.formats.entry import Entry
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
+from tenkyo.meaning.models import Models
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Shelf:
     links: Links
     entries: Mapping[str, Entry] = field(compare=False)
     """`links` is another object whenever these change."""
+    models: Models | None = field(default=None, compare=False)
 
     def titles(self, path: Path) -> list[str]:
         """The source's own, and its entries'. They may be in different languages."""
@@ -33,6 +35,10 @@ class Shelf:
 
 
 def open_shelf(
-    references: References, library: Library, thesaurus: Thesaurus, hidden: frozenset[Path]
+    references: References,
+    library: Library,
+    thesaurus: Thesaurus,
+    hidden: frozenset[Path],
+    models: Models | None = None,
 ) -> Shelf:
-    return Shelf(library, thesaurus, hidden, link(references, library), references.entries)
+    return Shelf(library, thesaurus, hidden, link(references, library), references.entries, models)

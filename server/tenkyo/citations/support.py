@@ -6,11 +6,12 @@ from pathlib import Path
 from tenkyo.citations.assessment import excerpt
 from tenkyo.citations.backing import backing_inputs, likely_sources, read_sources
 from tenkyo.citations.claims import Claim
-from tenkyo.citations.models import load_models, score
+from tenkyo.citations.models import load_models
 from tenkyo.citations.query import build_query
 from tenkyo.citations.ranking import rank
 from tenkyo.citations.shelf import Shelf
 from tenkyo.findings import Excerpt
+from tenkyo.linear import score
 
 # A passage that holds less of a sentence than this merely shares some words with it.
 LEAST_SHARE = 0.35

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from tenkyo.citations.conflicts import Dispute
-from tenkyo.citations.models import Weights, score
 from tenkyo.findings import Verdict
+from tenkyo.linear import Weights, score
 
 Inputs = Mapping[str, float]
 

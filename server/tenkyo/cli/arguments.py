@@ -50,6 +50,7 @@ def _parser() -> ArgumentParser:
     )
     _add_library(check)
     check.add_argument("--no-dismissals", action="store_true", help=tr("report dismissed findings too"))
+    _add_meaning(check)
     _add_report(check, "sarif")
 
     _add_library(command("index", tr("update the index, and list what could not be read")))
@@ -57,6 +58,7 @@ def _parser() -> ArgumentParser:
     compare = command("compare", tr("compare a draft with one source; needs no library"))
     compare.add_argument("files", nargs="*", type=_path, metavar="DRAFT SOURCE", help=tr("the two files"))
     compare.add_argument("--pairs", type=_path, metavar="FILE", help=tr("a file of DRAFT<tab>SOURCE lines"))
+    _add_meaning(compare)
     _add_report(compare)
 
     cohort = command("cohort", tr("find unusually close pairs among a class's documents"))
@@ -98,6 +100,11 @@ def _add_paths(parser: ArgumentParser, flag: str, metavar: str, summary: str) ->
 def _add_library(parser: ArgumentParser) -> None:
     _add_paths(parser, "--library", "PATH", tr("a folder of sources, or one source"))
     _add_paths(parser, "--bib", "FILE", tr("a bibliography"))
+
+
+def _add_meaning(parser: ArgumentParser) -> None:
+    summary = tr("also compare meaning, across languages too (downloads 1.1 GB of models once)")
+    parser.add_argument("--meaning", action="store_true", help=summary)
 
 
 def _add_report(parser: ArgumentParser, *more_formats: str) -> None:

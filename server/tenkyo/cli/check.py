@@ -4,9 +4,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tenkyo.batch import check_each
+from tenkyo.batch import check_each, check_each_with
 from tenkyo.cli.drafts import open_drafts
 from tenkyo.cli.index import missing_library, update_index
+from tenkyo.cli.meaning import open_models
 from tenkyo.cli.output import protect, write_report
 from tenkyo.cli.printing import Printer
 from tenkyo.cli.status import Status
@@ -27,7 +28,9 @@ from tenkyo.wording import tr
 
 def run(arguments: Namespace) -> Status:
     errors: list[Problem] = []
-    checks = _check_all(open_drafts(arguments, errors), errors, not arguments.no_dismissals)
+    checks = _check_all(
+        open_drafts(arguments, errors), errors, not arguments.no_dismissals, arguments.meaning
+    )
     protect(
         arguments.output,
         (*arguments.paths, *arguments.bib, *(each.path for each in checks.drafts), *checks.titles),
@@ -37,7 +40,7 @@ def run(arguments: Namespace) -> Status:
     return finish(checks.errors, any(checked.report.findings for checked in checks.drafts))
 
 
-def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool) -> Checks:
+def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool, meaning: bool) -> Checks:
     libraries: dict[Scope, Library] = {}
     scopes = [draft.scope for draft in drafts]
     for scope in dict.fromkeys(scopes):
@@ -52,9 +55,8 @@ def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool)
     ]
     checked: list[Checked] = []
     with progress() as show:
-        for done, ((draft, scope, library), outcome) in enumerate(
-            zip(jobs, check_each(jobs), strict=True), 1
-        ):
+        outcomes = check_each_with(open_models(show), jobs) if meaning else check_each(jobs)
+        for done, ((draft, scope, library), outcome) in enumerate(zip(jobs, outcomes, strict=True), 1):
             show(tr("Checking"), done, len(jobs))
             if isinstance(outcome, Problem):
                 errors.append(outcome)

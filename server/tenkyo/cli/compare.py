@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 
 from tenkyo import formats
+from tenkyo.cli.meaning import open_models
 from tenkyo.cli.output import protect, write_report
 from tenkyo.cli.printing import Printer
 from tenkyo.cli.status import Status
@@ -14,6 +15,8 @@ from tenkyo.cli.terminal import finish, progress
 from tenkyo.engine import compare
 from tenkyo.formats.decoding import read_text
 from tenkyo.formats.document import Document
+from tenkyo.meaning.catalogue import Unavailable
+from tenkyo.meaning.models import Models
 from tenkyo.problems import Problem, Refused, problem
 from tenkyo.report.html_format import comparisons_html
 from tenkyo.report.json_format import comparisons_json
@@ -33,7 +36,7 @@ def run(arguments: Namespace) -> Status:
     errors: list[Problem] = []
     pairs = _read_pairs(arguments.pairs, errors) if arguments.pairs else [tuple(arguments.files)]
     protect(arguments.output, (arguments.pairs, *(path for pair in pairs for path in pair)))
-    comparisons = _compare_all(pairs, errors)
+    comparisons = _compare_all(pairs, errors, arguments.meaning)
     writers = {"json": comparisons_json, "html": comparisons_html}
     write_report(arguments, comparisons, Names(anonymous=arguments.anonymise), Printer.comparisons, writers)
     return finish(comparisons.errors, any(pair.findings for pair in comparisons.pairs))
@@ -69,14 +72,15 @@ def _read_pairs(file: Path, errors: list[Problem]) -> list[Pair]:
     return pairs
 
 
-def _compare_all(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
+def _compare_all(pairs: Sequence[Pair], errors: list[Problem], meaning: bool) -> Comparisons:
     # One job a draft, so that it is read and analysed once.
     jobs = [(draft, [source for _, source in run]) for draft, run in groupby(pairs, key=lambda pair: pair[0])]
-    workers = workers_for(len(jobs), len(pairs) > WORTH_WORKERS_PAIRS)
+    workers = workers_for(len(jobs), len(pairs) > WORTH_WORKERS_PAIRS and not meaning)
     compared: list[Compared] = []
     skipped: list[Problem] = []
     with progress() as show:
-        for done, part in enumerate(run_jobs(_compare, jobs, workers), 1):
+        work = partial(_compare, open_models(show) if meaning else None)
+        for done, part in enumerate(run_jobs(work, jobs, workers), 1):
             show(tr("Comparing"), done, len(jobs))
             compared += part.pairs
             skipped += part.skipped
@@ -84,7 +88,7 @@ def _compare_all(pairs: Sequence[Pair], errors: list[Problem]) -> Comparisons:
     return Comparisons(tuple(compared), distinct(skipped), distinct(errors))
 
 
-def _compare(job: tuple[Path, list[Path]]) -> Comparisons:
+def _compare(models: Models | None, job: tuple[Path, list[Path]]) -> Comparisons:
     path, sources = job
     try:
         draft, settings = _read(path), find_settings(path.parent)
@@ -94,7 +98,11 @@ def _compare(job: tuple[Path, list[Path]]) -> Comparisons:
     for source_path in sources:
         try:
             source = _read(source_path)
-            comparison = compare(draft, source, source_path, settings)
+            try:
+                comparison = compare(draft, source, source_path, settings, models)
+            except Unavailable as failure:
+                skipped.append(failure.problem)
+                comparison = compare(draft, source, source_path, settings)
         except Refused as refusal:
             errors.append(refusal.problem)
         else:

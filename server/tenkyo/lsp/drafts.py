@@ -15,6 +15,7 @@ from tenkyo.findings import Citation, Finding, Report
 from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.library.snapshot import Library
 from tenkyo.lsp.lines import clipped
+from tenkyo.meaning.models import Models
 from tenkyo.positions import Encoding, LineIndex
 from tenkyo.problems import Checkpoint, Problem, problem
 from tenkyo.report.results import distinct
@@ -78,6 +79,8 @@ class Checked:
     dismissed: tuple[Finding, ...]
     unchecked: tuple[Problem, ...]
     """What of the draft and of the library was not covered."""
+    refining: bool = False
+    """Whether the optional models have yet to go through the whole draft."""
 
     @property
     def library_size(self) -> int:
@@ -128,8 +131,15 @@ class Checked:
         return [citation for citation in citations if citation.key in keys] or citations
 
 
-def check(buffer: Buffer, draft: Draft, library: Library, memo: Memo, checkpoint: Checkpoint) -> Checked:
-    report = engine.check(draft, library, memo, checkpoint)
+def check(
+    buffer: Buffer,
+    draft: Draft,
+    library: Library,
+    memo: Memo,
+    checkpoint: Checkpoint,
+    models: Models | None = None,
+) -> Checked:
+    report = engine.check(draft, library, memo, checkpoint, models)
     sifted = sift(report.findings, draft.path, draft.document, draft.settings)
     masked = buffer.text.strip() and not draft.document.blocks
     empty = [problem(draft.path, "has no prose to check")] if masked else []

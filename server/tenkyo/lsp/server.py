@@ -77,6 +77,8 @@ def _follow_documents(editor: Editor, session: Session) -> None:
         options = params.initialization_options
         if isinstance(options, dict):
             editor.client_commands = frozenset(options.get("clientCommands") or ())
+            if options.get("meaning") is True:
+                session.use_meaning()
 
     @editor.feature(types.SHUTDOWN)
     def shutdown(params: None) -> None:

@@ -18,6 +18,7 @@ from tenkyo.lsp.diagnostics import diagnostic
 from tenkyo.lsp.drafts import OPENING_CHARACTERS, Buffer, Checked, carried, check, opening
 from tenkyo.lsp.editor import Editor
 from tenkyo.lsp.indexer import Indexer
+from tenkyo.lsp.refiner import Refiner
 from tenkyo.lsp.status import BUSY, Outcome, Status, status
 from tenkyo.lsp.watcher import Watcher
 from tenkyo.problems import Cancelled, Checkpoint, Problem, Refused, problem
@@ -58,6 +59,10 @@ class Session:
         self._checker = Checker(self._check)
         self._indexer = Indexer(editor, self._indexing, self._indexed)
         self._watcher = Watcher(self._files_changed)
+        self._refiner: Refiner | None = None
+
+    def use_meaning(self) -> None:
+        self._refiner = Refiner(self.editor, self._latest, self._show_refined)
 
     def open(self, buffer: Buffer) -> None:
         with self._lock:
@@ -101,6 +106,9 @@ class Session:
         for scope, standing in self._indexer.standings.items():
             if standing.failure:
                 self._indexer.refresh(scope)
+        if self._refiner and self._refiner.failure:
+            self._refiner.failure = None
+            self.recheck()
 
     def stop(self) -> None:
         with self._lock:
@@ -153,7 +161,11 @@ class Session:
         buffer = tab.buffer
         try:
             if outcome := self._outcome(tab, buffer, self._announcing(tab, checkpoint)):
+                if self._refiner and isinstance(outcome, Checked):
+                    outcome = self._refiner.noted(outcome, self.checked(uri))
                 self._show(tab, buffer, outcome)
+                if self._refiner:
+                    self._refiner.wake(uri)
                 tab.rebuilt = False
         except Cancelled:
             raise
@@ -164,6 +176,15 @@ class Session:
             self._show(tab, buffer, None if rebuild else faults.as_problem(error))
             if rebuild:
                 self._indexer.reopen(tab.scope)
+
+    def _latest(self, uri: str) -> tuple[Checked, Memo] | None:
+        tab, checked = self._tabs.get(uri), self.checked(uri)
+        return (checked, tab.memo) if tab and checked and checked.buffer is tab.buffer else None
+
+    def _show_refined(self, checked: Checked, refined: Checked) -> None:
+        with self._lock:
+            if (tab := self._tabs.get(checked.buffer.uri)) and tab.outcome is checked and not tab.checking:
+                self._show(tab, checked.buffer, refined)
 
     def _outcome(self, tab: _Tab, buffer: Buffer, checkpoint: Checkpoint) -> Outcome:
         """None while the draft waits for its library."""
@@ -184,7 +205,7 @@ class Session:
         first = library.source_count and not (last and last.library.source_count)
         if first and len(buffer.text) > 3 * OPENING_CHARACTERS:
             so_far = check(buffer, opening(draft), library, tab.memo, checkpoint)
-            self._show(tab, buffer, so_far, finished=False)
+            self._show(tab, buffer, replace(so_far, refining=bool(self._refiner)), finished=False)
         return check(buffer, draft, library, tab.memo, checkpoint)
 
     def _open_draft(self, tab: _Tab, buffer: Buffer) -> Draft:

@@ -8,7 +8,9 @@ from tenkyo.problems import Problem
 from tenkyo.wording import tr, tr_count
 from tenkyo.wording.messages import problem_message
 
-State = Literal["indexing", "checking", "clean", "findings", "partial", "noLibrary", "failed", "source"]
+State = Literal[
+    "indexing", "checking", "refining", "clean", "findings", "partial", "noLibrary", "failed", "source"
+]
 
 BUSY = ("indexing", "checking")
 
@@ -66,6 +68,8 @@ def _worded(
     if not sources:
         lines[0] = tr("The library has no readable sources yet.")
         return "partial", tr("Empty library"), "\n".join(lines)
+    if outcome.refining:
+        return "refining", tr("Checking meaning"), "\n".join(lines)
     if outcome.unchecked:
         text = tr("{findings}, partly checked", findings=findings) if warnings else tr("Partly checked")
         return "partial", text, "\n".join(lines)

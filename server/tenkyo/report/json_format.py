@@ -124,6 +124,7 @@ def _match(match: Match, name: Namer) -> Object:
         "distance": round(match.distance, 4),
         "changes": match.changes,
         "synonyms": [{"source": swap.source_word, "draft": swap.draft_word} for swap in match.swaps],
+        "sentence_pairs": [{"draft": a._asdict(), "source": b._asdict()} for a, b in match.pairs],
         "other_sources": [_excerpt(other, name) for other in match.others],
     }
 

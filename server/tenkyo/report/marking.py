@@ -55,6 +55,8 @@ def masked_text(document: Document, span: Span) -> str:
 
 
 def draft_runs(document: Document, match: Match) -> Runs:
+    if match.pairs:
+        return _numbered(masked_text(document, match.span), match, 0)
     marks = _marks(match.marks, (swap.draft_span for swap in match.swaps))
     return runs(masked_text(document, match.span), match.span.start, marks)
 
@@ -66,6 +68,8 @@ def counterpart_runs(document: Document, match: Match) -> Runs:
 
 
 def source_runs(match: Match) -> Runs:
+    if match.pairs:
+        return _numbered(match.source.masked, match, 1)
     return excerpt_runs(match.source, (swap.source_span for swap in match.swaps))
 
 
@@ -79,6 +83,16 @@ def claim_runs(document: Document, citation: Citation) -> Runs:
     span = Span(min(claim.start, citation.span.start), max(claim.end, citation.span.end))
     differing = [citation.conflict.span] if citation.conflict else []
     return runs(masked_text(document, span), span.start, _marks((), differing))
+
+
+def _numbered(masked: str, match: Match, side: Literal[0, 1]) -> Runs:
+    """A translation has no shared words to mark, so sentences that go together get the same number."""
+    sentences = sorted({theirs for _, theirs in match.pairs})
+    numbers = [(pair[side], sentences.index(pair[1]) + 1) for pair in match.pairs]
+    numbered: Runs = []
+    for text, number in runs(masked, (match.span, match.source.span)[side].start, numbers):
+        numbered += [(f"⟨{number}⟩", "shared"), (text, None)] if number else [(text, None)]
+    return numbered
 
 
 def _marks(shared: Iterable[Span], swapped: Iterable[Span]) -> list[tuple[Span, Mark]]:

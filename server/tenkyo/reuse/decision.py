@@ -64,7 +64,7 @@ def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats
 def decide(studies: Sequence[Study], threshold: float) -> list[list[Taken]]:
     """The reused stretches, in order. Each comes from one place in one source."""
     weighed = [
-        Weighed(lead, base, passage_odds(lead.evidence, lead.weights, elsewhere, context))
+        Weighed(lead, base, passage_odds(lead.evidence, lead.weights, elsewhere, context) + lead.meaning)
         for lead, base, elsewhere, context in uses_elsewhere(studies)
     ]
     stretches: list[list[Taken]] = []

@@ -26,6 +26,12 @@ def distance(a: Sequence[Word], b: Sequence[Word], thesaurus: Thesaurus | None) 
     return tallied_distance(tally(a, thesaurus), tally(b, thesaurus), thesaurus)
 
 
+def translated_distance(a: Sequence[Word], b: Sequence[Word], thesaurus: Thesaurus) -> float:
+    """The same for texts in two languages, with translations in the place of synonyms."""
+    first, second = frequencies(a), frequencies(b)
+    return cluster_distance(first, second, clusters(first + second, thesaurus.translations))
+
+
 def tally(words: Sequence[Word], thesaurus: Thesaurus) -> Tally:
     return Tally(frequencies(words), _compounds(words, thesaurus))
 

@@ -1,21 +1,26 @@
 """Finding a draft's matches: in a library, or in one source."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tenkyo.findings import Match
 from tenkyo.formats.document import Block, Document
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.library.snapshot import Library
+from tenkyo.meaning.models import Models
+from tenkyo.meaning.vectors import Vectors, embed_source, mostly_japanese, open_vectors
+from tenkyo.meaning.weights import load_weights
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.candidates import retrieve
 from tenkyo.reuse.decision import decide
 from tenkyo.reuse.leads import Study, study
+from tenkyo.reuse.likeness import weighed_by_meaning
 from tenkyo.reuse.matches import Pages, Sketch, draw, moved, sketches
 from tenkyo.reuse.model import Model, load_model
 from tenkyo.reuse.overlap import Profile, profile
 from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
+from tenkyo.reuse.translation import translations
 from tenkyo.reuse.whole import Whole
 
 # Two texts are aligned in one step while the tables for that stay under about 50 MB.
@@ -29,6 +34,9 @@ class Search:
     library: Library
     hidden: frozenset[Path]
     thesaurus: Thesaurus
+    japanese: bool
+    """Whether the draft mostly is."""
+    models: Models | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)
@@ -36,6 +44,8 @@ class ReuseMemo:
     search: Search | None = None
     studies: dict[str, Study] = field(default_factory=dict)
     matches: dict[Sketch, Match] = field(default_factory=dict)
+    refined: "ReuseMemo | None" = None
+    """That of a check with the models, whose studies are used where it has them."""
 
 
 def study_paragraph(block: Block, search: Search, model: Model) -> Study:
@@ -45,28 +55,56 @@ def study_paragraph(block: Block, search: Search, model: Model) -> Study:
     return study(draft, gathered(candidates) if candidates else None, model)
 
 
+def _refined(found: Study, block: Block, search: Search, vectors: Vectors, models: Models) -> Study:
+    leads = list(weighed_by_meaning(found, models, load_weights("reuse")["likeness"]))
+    if vectors.sources and mostly_japanese([block.masked]) == search.japanese:
+        draft = profile(side_of([block]), search.thesaurus, search.library.weight, translated=True)
+        leads += translations(draft, vectors, search.hidden, models)
+    return replace(found, leads=tuple(leads))
+
+
 def find_in_library(
     document: Document, search: Search, threshold: float, memo: ReuseMemo, checkpoint: Checkpoint = keep_going
 ) -> list[Match]:
     if memo.search != search:
         memo.search, memo.studies, memo.matches = search, {}, {}
-    blocks = paragraphs(document)
+    blocks, models = paragraphs(document), search.models
+    vectors = open_vectors(search.library, not search.japanese, models) if models else None
     for block in blocks:
         if block.masked not in memo.studies:
             checkpoint()
-            memo.studies[block.masked] = study_paragraph(block, search, load_model())
+            found = study_paragraph(block, search, load_model())
+            memo.studies[block.masked] = (
+                _refined(found, block, search, vectors, models) if models and vectors else found
+            )
     memo.studies = {block.masked: memo.studies[block.masked] for block in blocks}
-    studies = [memo.studies[block.masked] for block in blocks]
+    better = memo.refined.studies if memo.refined and memo.refined.search == search else {}
+    studies = [better.get(block.masked) or memo.studies[block.masked] for block in blocks]
     sources = search.library.sources
     return _matches(document, blocks, studies, threshold, lambda p: sources[p].pages, search.thesaurus, memo)
 
 
-def find_in_source(draft: Whole, source: Whole, threshold: float) -> list[Match]:
-    studies = [study(part, other, load_model()) for part, other in _parts(draft, source)]
+def find_in_source(
+    draft: Whole, source: Whole, threshold: float, models: Models | None = None
+) -> list[Match]:
+    """The models serve only where the two texts are in different languages."""
+    japanese = mostly_japanese([block.masked for block in draft.blocks])
+    if models and (embedded := embed_source(source.side.passages, not japanese, models)):
+        studies = list(_translated(draft, source, Vectors({source.path: embedded}), models))
+    else:
+        studies = [study(part, other, load_model()) for part, other in _parts(draft, source)]
     pages = source.document.pages
     return _matches(
         draft.document, draft.blocks, studies, threshold, lambda _: pages, draft.thesaurus, ReuseMemo()
     )
+
+
+def _translated(draft: Whole, source: Whole, vectors: Vectors, models: Models) -> Iterator[Study]:
+    for block in draft.blocks:
+        side = side_of([block])
+        part, turned = (profile(side, draft.thesaurus, translated=way) for way in (False, True))
+        found = study(part, source.shortlist(part), load_model())
+        yield replace(found, leads=(*found.leads, *translations(turned, vectors, frozenset(), models)))
 
 
 def _parts(draft: Whole, source: Whole) -> Iterator[tuple[Profile, Side | None]]:

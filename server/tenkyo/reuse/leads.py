@@ -16,6 +16,8 @@ from tenkyo.spans import Span
 
 # No setting, and no neighbouring match, makes a finding of a lead whose log-odds are lower than this.
 HOPELESS = -7.0
+# In fewer terms, independent writers on one subject say the same thing, with no wording to tell them by.
+FEWEST_TRANSLATED_TERMS = 14
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +40,9 @@ class Lead:
     """The source's, from the first link to the last."""
     evidence: Evidence
     weights: Floats
+    meaning: float = 0.0
+    """What the optional models add to its log-odds."""
+    translated: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,16 +72,15 @@ def _leads(draft: Profile, source: Side, model: Model) -> Iterator[Lead]:
         if not is_distinctive(draft, alignment.rows):
             continue
         language = round(sum(rows[i] for i in alignment.rows) / len(alignment.rows))
-        first, last = source.owners[alignment.columns[0]], source.owners[alignment.columns[-1]]
         evidence, weights = measure(alignment, odds, draft, source, shared), model.passage[language]
         if passage_odds(evidence, weights, 0.0, 1.0) > HOPELESS:
-            yield Lead(
-                _links(alignment, odds, source), tuple(source.passages[first : last + 1]), evidence, weights
-            )
+            yield lead_of(alignment, odds, source, evidence, weights)
 
 
-def _links(alignment: Alignment, odds: Floats, source: Side) -> tuple[Link, ...]:
-    return tuple(
+def lead_of(alignment: Alignment, odds: Floats, source: Side, evidence: Evidence, weights: Floats) -> Lead:
+    first, last = source.owners[alignment.columns[0]], source.owners[alignment.columns[-1]]
+    links = tuple(
         Link(i, float(odds[i, j]), source.passages[source.owners[j]], source.span(j))
         for i, j in alignment.links
     )
+    return Lead(links, tuple(source.passages[first : last + 1]), evidence, weights)

@@ -9,12 +9,14 @@ from tenkyo.findings import Match
 from tenkyo.formats.document import SKIP, Block, Document
 from tenkyo.language.prose import Placed
 from tenkyo.language.thesaurus import Thesaurus
+from tenkyo.language.words import Word
 from tenkyo.library.passages import Passage
 from tenkyo.library.snapshot import excerpt
 from tenkyo.reuse.decision import Taken, source_span
+from tenkyo.reuse.distance import translated_distance
 from tenkyo.reuse.edges import trim, widen
 from tenkyo.reuse.explain import explain
-from tenkyo.reuse.leads import Link, Study
+from tenkyo.reuse.leads import FEWEST_TRANSLATED_TERMS, Link, Study
 from tenkyo.reuse.side import prose_of
 from tenkyo.spans import Span
 
@@ -37,6 +39,8 @@ class Sketch:
     passages: tuple[Passage, ...]
     source: Span
     others: tuple[tuple[Passage, Span], ...]
+    pairs: tuple[tuple[int, Span], ...] = ()
+    """For a translation: sentences by their number in `draft`, each with the source's."""
 
 
 def sketches(
@@ -70,14 +74,16 @@ def sketches(
                 Placed(proses[homes[n]], sentences[n], blocks[homes[n]].start - origin)
                 for n in range(part[0].sentence, part[-1].sentence + 1)
             )
-            if sum(len(one.sentence.terms) for one in draft) < FEWEST_TERMS:
+            fewest = FEWEST_TRANSLATED_TERMS if part[0].lead.translated else FEWEST_TERMS
+            if sum(len(one.sentence.terms) for one in draft) < fewest:
                 continue
             span = source_span([taken.link for taken in part])
             drawn_on = {p for lead in {taken.lead for taken in part} for p in lead.passages}
             passages = sorted(
                 (p for p in drawn_on if span.overlap(Span(p.start, p.end))), key=lambda p: p.start
             )
-            yield origin, Sketch(draft, tuple(passages), span, _others(part))
+            pairs = [(one.sentence - part[0].sentence, one.link.span) for one in part if one.lead.translated]
+            yield origin, Sketch(draft, tuple(passages), span, _others(part), tuple(pairs))
 
 
 def _others(part: list[Taken]) -> tuple[tuple[Passage, Span], ...]:
@@ -100,11 +106,21 @@ def draw(sketch: Sketch, pages: Pages, thesaurus: Thesaurus) -> Match:
         for sentence in prose.sentences
     ]
     linked = [at for at, sentence in enumerate(nearby) if sketch.source.overlap(_extent([sentence]))]
+    whole = _joined(sketch.passages)
+    others = tuple(excerpt(passage, pages(passage.path), span) for passage, span in sketch.others)
+    if sketch.pairs:
+        return Match(
+            _extent(sketch.draft),
+            excerpt(whole, pages(whole.path), sketch.source),
+            "translation",
+            translated_distance(_words(sketch.draft), _words([nearby[at] for at in linked]), thesaurus),
+            others=others,
+            pairs=tuple((_extent([sketch.draft[number]]), span) for number, span in sketch.pairs),
+        )
     is_summary = sketch.source.length >= SUMMARY_RATIO * _extent(sketch.draft).length and len(linked) > 3
     source = nearby if is_summary else widen(sketch.draft, nearby, linked[0], linked[-1])
     draft, source = trim(sketch.draft, source), trim(source, sketch.draft)
     found = explain(draft, source, thesaurus)
-    whole = _joined(sketch.passages)
     return Match(
         _extent(draft),
         excerpt(whole, pages(whole.path), _extent(source), found.source_marks),
@@ -113,7 +129,7 @@ def draw(sketch: Sketch, pages: Pages, thesaurus: Thesaurus) -> Match:
         found.draft_marks,
         found.swaps,
         found.changes,
-        tuple(excerpt(passage, pages(passage.path), span) for passage, span in sketch.others),
+        others,
     )
 
 
@@ -123,7 +139,12 @@ def moved(match: Match, by: int) -> Match:
         span=match.span.shifted(by),
         marks=tuple(mark.shifted(by) for mark in match.marks),
         swaps=tuple(replace(swap, draft_span=swap.draft_span.shifted(by)) for swap in match.swaps),
+        pairs=tuple((ours.shifted(by), theirs) for ours, theirs in match.pairs),
     )
+
+
+def _words(sentences: Sequence[Placed]) -> list[Word]:
+    return [word for sentence in sentences for word in sentence.words]
 
 
 def _extent(sentences: Sequence[Placed]) -> Span:

@@ -66,8 +66,13 @@ class Overlap:
     """The number of terms in each source sentence."""
 
 
-def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | None = None) -> Profile:
-    """`weight` gives terms their rarity in a library. Without it the background's serves."""
+def profile(
+    side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | None = None, translated: bool = False
+) -> Profile:
+    """`weight` gives terms their rarity in a library. Without it the background's serves.
+
+    For sources in the other language, the alternatives are `translated`.
+    """
     features = side.features
     keys, columns = np.unique(features.keys, return_inverse=True)
     words = {word.key: word for sentence in side.sentences for word in sentence.words if word.key}
@@ -94,7 +99,7 @@ def profile(side: Side, thesaurus: Thesaurus, weight: Callable[[str], float] | N
     held_rows, held = np.divmod(np.unique(features.rows * len(keys) + columns), len(keys) or 1)
     totals = np.array([np.bincount(held_rows, channel, len(side.sentences)) for channel in weights[:, held]])
 
-    found = [_alternatives(thesaurus, word.term) for word in words.values()]
+    found = [_alternatives(thesaurus, word.term, translated) for word in words.values()]
     alternatives, strengths, rarities = np.concatenate([_NONE, *found], axis=1)
     alternative_columns = in_terms.repeat([one.shape[1] for one in found])
     alternative_weights = strengths * np.minimum(rarities, terms[alternative_columns])
@@ -115,9 +120,11 @@ _NONE = np.zeros((3, 0))
 
 
 @lru_cache(maxsize=20_000)
-def _alternatives(thesaurus: Thesaurus, term: str) -> NDArray[np.float64]:
-    """The keys of the term's near-synonyms, their strengths and their rarities."""
-    related: Mapping[str, float] = thesaurus.related(term)
+def _alternatives(thesaurus: Thesaurus, term: str, translated: bool) -> NDArray[np.float64]:
+    """The keys of the term's near-synonyms or translations, their strengths and their rarities."""
+    related: Mapping[str, float] = (
+        dict.fromkeys(sorted(thesaurus.translations(term)), 1.0) if translated else thesaurus.related(term)
+    )
     if not related:
         return _NONE
     parts = np.array([[term_key(part) for part in ["", *other.split()][-2:]] for other in related], np.uint32)

@@ -1,7 +1,7 @@
 """Short names for codes, verdicts and kinds of change."""
 
 import re
-from typing import get_args
+from typing import Literal, get_args
 
 from tenkyo.findings import Change, Closeness, Verdict
 from tenkyo.wording import tr
@@ -73,6 +73,10 @@ def key_label(key: str) -> str:
 
 def distance_label(distance: float) -> str:
     return tr("Distance {distance} (0 is the same words, 2 is none in common)", distance=f"{distance:.2f}")
+
+
+def meaning_label(stage: Literal["downloading", "embedding"]) -> str:
+    return tr("Downloading a model (MB)") if stage == "downloading" else tr("Reading sources for meaning")
 
 
 def listed(items: list[str]) -> str:

@@ -137,6 +137,8 @@ def _conflict_message(key: str, conflict: Conflict) -> str:
     match conflict.kind:
         case "figure":
             return tr("The figure here is {ours}, but {key} gives {theirs}.", **facts)
+        case "meaning":
+            return tr("{key} seems to say otherwise: “{theirs}”", **facts)
         case "quotation":
             return tr("The quotation has “{ours}”, but {key} has “{theirs}”.", **facts)
     return tr("This says “{ours}”, but {key} says “{theirs}”.", **facts)

@@ -1,0 +1,1 @@
+"""The optional models: sentence embeddings and entailment, run in a process of their own."""

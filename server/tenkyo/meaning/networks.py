@@ -1,0 +1,86 @@
+"""Running the two models. Only the worker imports this, and with it PyTorch."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Encoding, Tokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification
+
+from tenkyo.language.background import Floats
+
+# The embedding model was trained on this many tokens. A claim and a premise seldom need more than the second.
+LONGEST_SENTENCE_TOKENS, LONGEST_PAIR_TOKENS = 128, 256
+# Smaller batches leave the processor idle, and larger ones only add padding.
+BATCH_TOKENS = 768
+
+RELATIONS = ("entailment", "neutral", "contradiction")
+
+
+class Embedder:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = _tokenizer(folder, LONGEST_SENTENCE_TOKENS)
+        self._network = _load(AutoModel, folder)
+
+    def __call__(self, sentences: Sequence[str]) -> Floats:
+        """A row of length 1 for each sentence."""
+
+        def mean(tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+            states = self._network(tokens, attention_mask=mask).last_hidden_state
+            return torch.nn.functional.normalize((states * mask[..., None]).sum(dim=1))
+
+        return _in_batches(self._tokenizer.encode_batch_fast(sentences), mean)
+
+
+class Judge:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = _tokenizer(folder, LONGEST_PAIR_TOKENS)
+        self._network = _load(AutoModelForSequenceClassification, folder)
+        labels = {label.lower(): number for number, label in self._network.config.id2label.items()}
+        self._order = [labels[relation] for relation in RELATIONS]
+
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """For each premise and claim, the log-probability of each of `RELATIONS`."""
+
+        def relate(tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+            return torch.log_softmax(self._network(tokens, attention_mask=mask).logits, 1)[:, self._order]
+
+        return _in_batches(self._tokenizer.encode_batch_fast(pairs), relate)
+
+
+def _tokenizer(folder: Path, longest: int) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(longest)
+    return tokenizer
+
+
+def _load(kind: Any, folder: Path) -> Any:
+    network = kind.from_pretrained(
+        folder, dtype="auto", use_safetensors=True, trust_remote_code=False, local_files_only=True
+    )
+    # The table of tokens is most of the file. Left as it is stored, only its rows in use take memory.
+    table = network.get_input_embeddings()
+    network.set_input_embeddings(None)
+    network.float()
+    network.set_input_embeddings(table)
+    table.register_forward_hook(lambda _module, _tokens, rows: rows.float())
+    return network.eval()
+
+
+def _in_batches(
+    encodings: Sequence[Encoding], run: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+) -> Floats:
+    """Texts of like length go together."""
+    tokens = [torch.tensor(encoding.ids) for encoding in encodings]
+    order = np.argsort([-len(row) for row in tokens], kind="stable")
+    results, at = [], 0
+    with torch.inference_mode():
+        while at < len(order):
+            batch = [tokens[n] for n in order[at : at + max(1, BATCH_TOKENS // len(tokens[order[at]]))]]
+            mask = torch.arange(len(batch[0])) < torch.tensor([len(row) for row in batch])[:, None]
+            results.append(run(torch.nn.utils.rnn.pad_sequence(batch, batch_first=True), mask.long()))
+            at += len(batch)
+    return np.asarray(torch.cat(results).numpy()[order.argsort()], np.float32)

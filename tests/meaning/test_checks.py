@@ -1,0 +1,73 @@
+import pytest
+from meaning.samples import DRAFT, OWN, TRANSLATED
+from tenkyo import engine, formats
+from tenkyo.library.indexing import open_library
+from tenkyo.library.sources import Scope
+from tenkyo.report.marking import draft_runs, source_runs
+from tenkyo.settings import find_settings
+
+
+@pytest.fixture
+def check(project):
+    library = open_library(Scope((project / "references",)))
+
+    def check(text, models=None, memo=None):
+        draft = engine.open_draft(project / "new.md", formats.parse(text, ".md"), find_settings(project))
+        return engine.check(draft, library, memo, models=models)
+
+    return check
+
+
+def test_a_translation_is_found_with_its_sentences_paired(check, models, project):
+    assert check(DRAFT).findings == ()
+    (finding,) = check(DRAFT, models).findings
+    match, source = finding.match, (project / "references/white-roofs.md").read_text(encoding="utf-8")
+    assert (finding.code, finding.span.of(DRAFT)) == ("reuse/translation", "".join(TRANSLATED))
+    assert [(ours.of(DRAFT), theirs.of(source)[:8]) for ours, theirs in match.pairs] == list(
+        zip(TRANSLATED, ["The bene", "Puddles ", "Owners s"], strict=True)
+    )
+    for runs in (draft_runs(formats.parse(DRAFT, ".md"), match), source_runs(match)):
+        assert [text for text, mark in runs if mark] == ["⟨1⟩", "⟨2⟩", "⟨3⟩"]
+
+
+def test_a_cited_translation_is_good_writing(check, models):
+    report = check(f"{OWN}\n\n{''.join(TRANSLATED)[:-1]}[@roofs2023]。\n", models)
+    assert (report.findings, [match.closeness for match in report.matches]) == ((), ["translation"])
+
+
+def test_the_examples_keep_their_findings(check, models, project):
+    for name in ("draft-ja.md", "draft-en.md"):
+        text = (project / name).read_text(encoding="utf-8")
+        refined, plain = ([(f.code, f.span) for f in check(text, each).findings] for each in (models, None))
+        assert refined == plain
+
+
+def test_a_check_by_words_keeps_what_was_refined_elsewhere(check, models):
+    memo = engine.Memo()
+    check(DRAFT, models, memo.refining())
+    edited = f"新しい段落を書き足した。\n\n{DRAFT}"
+    assert check(edited, None, memo).findings == check(edited, models).findings != ()
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict", "passage"),
+    [
+        ("日陰のある通りの世帯では、夏の冷房用の電力が18%少なかった[@trees2024]。", "supported", "18% less"),
+        (
+            "白い屋根の効果は、ほこりやすすが積もっても全く低下しない[@roofs2023]。",
+            "contradicted",
+            "declines",
+        ),
+    ],
+)
+def test_a_citation_across_languages_gets_a_passage_and_a_verdict(check, models, claim, verdict, passage):
+    assert [citation.verdict for citation in check(claim).citations] == ["unclear"]
+    (citation,) = check(claim, models).citations
+    assert citation.verdict == verdict
+    assert passage in citation.passages[0].masked
+
+
+def test_two_files_in_different_languages_are_compared(models, project):
+    path, settings = project / "references/white-roofs.md", find_settings(project)
+    found = engine.compare(formats.parse(DRAFT, ".md"), formats.read(path), path, settings, models)
+    assert [finding.code for finding in found.findings] == ["reuse/translation"]
