@@ -145,3 +145,21 @@ def test_text_prints_what_offsets_count_in(tenkyo, write):
     write("a.txt", "一行目\r\n二行目".encode("utf-8-sig"))
     assert tenkyo("text", "a.txt").out == "一行目\r\n二行目"
     assert tenkyo("text", "gone.txt").status == 2
+
+
+def test_a_main_file_brings_its_chapters(tenkyo, write, tides):
+    write("references/tides.txt", tides)
+    write("main.tex", "\\input{macros}\\begin{document}\\input{parts/one}\\end{document}")
+    write("macros.tex", "\\newcommand{\\x}{y}")
+    write("parts/one.tex", tides)
+    outcome = tenkyo("check", "main.tex", "--format", "json")
+    files = [(each["path"], len(each["findings"])) for each in outcome.json["files"]]
+    assert (outcome.status, files) == (1, [("main.tex", 0), ("parts/one.tex", 1)])
+
+
+def test_a_source_has_its_entrys_title_and_a_likely_copy_gets_a_hint(tenkyo, write, copied):
+    write("refs.bib", "@misc{tides, title={Ledgers of the lock}}")
+    assert "“Ledgers of the lock”" in tenkyo("check", "draft.md", "--format", "html").out
+    out = tenkyo("check", "draft.md").out
+    assert "“Ledgers of the lock”" in out and "list it under exclude" in out
+    assert "Ledgers of" not in tenkyo("check", "draft.md", "--anonymise").out

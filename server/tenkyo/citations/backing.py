@@ -44,7 +44,7 @@ def backing_inputs(overlap: Overlap, shelf: Shelf) -> dict[str, float]:
         "usual_pairs": _share(usual, pairs),
         "lacking": math.sqrt((1 - anywhere) @ weights) / 5,
         "lacking_kanji": math.sqrt((totals == 0) @ kanji) / 4,
-        "title": max((_title_share(query, title) for title in shelf.titles(text.path)), default=0.0),
+        "title": max((_title_share(query, title) for title in shelf.links.titles(text.path)), default=0.0),
         "size": math.log1p(size) / 5,
         "shortness": 1 - min(size / _SHORT_SOURCE, 1),
     }

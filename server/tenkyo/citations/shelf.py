@@ -1,11 +1,9 @@
 """All that a verdict depends on, apart from the claim."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tenkyo.citations.references import References, link
-from tenkyo.formats.entry import Entry
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
@@ -21,17 +19,7 @@ class Shelf:
     hidden: frozenset[Path]
     """Files that are never offered as a source, such as the draft itself."""
     links: Links
-    entries: Mapping[str, Entry] = field(compare=False)
-    """`links` is another object whenever these change."""
     models: Models | None = field(default=None, compare=False)
-
-    def titles(self, path: Path) -> list[str]:
-        """The source's own, and its entries'. They may be in different languages."""
-        titles = (
-            self.library.sources[path].title,
-            *(self.entries[key].title for key in self.links.keys(path)),
-        )
-        return list(filter(None, dict.fromkeys(titles)))
 
 
 def open_shelf(
@@ -41,4 +29,4 @@ def open_shelf(
     hidden: frozenset[Path],
     models: Models | None = None,
 ) -> Shelf:
-    return Shelf(library, thesaurus, hidden, link(references, library), references.entries, models)
+    return Shelf(library, thesaurus, hidden, link(references, library), models)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tenkyo.batch import check_each, check_each_with
+from tenkyo.citations.references import link
 from tenkyo.cli.drafts import open_drafts
 from tenkyo.cli.index import missing_library, update_index
 from tenkyo.cli.meaning import open_models
@@ -21,7 +22,7 @@ from tenkyo.problems import Problem, Refused, problem
 from tenkyo.report.html_format import checks_html
 from tenkyo.report.json_format import checks_json
 from tenkyo.report.places import Names
-from tenkyo.report.results import Checked, Checks, distinct
+from tenkyo.report.results import Checked, Checks, distinct, source_titles
 from tenkyo.report.sarif_format import checks_sarif
 from tenkyo.wording import tr
 
@@ -54,6 +55,9 @@ def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool,
         if scope in libraries
     ]
     checked: list[Checked] = []
+    titles = {
+        path: source.title for library in libraries.values() for path, source in library.sources.items()
+    }
     with progress() as show:
         outcomes = check_each_with(open_models(show), jobs) if meaning else check_each(jobs)
         for done, ((draft, scope, library), outcome) in enumerate(zip(jobs, outcomes, strict=True), 1):
@@ -62,13 +66,14 @@ def _check_all(drafts: Sequence[Draft], errors: list[Problem], dismissals: bool,
                 errors.append(outcome)
                 continue
             checked.append(_checked(draft, library, outcome, dismissals))
+            titles |= source_titles(outcome, link(draft.references, library))
             if not checked[-1].library_size:
                 errors.append(missing_library(scope, draft.settings.root))
     return Checks(
         tuple(checked),
         distinct(each for draft, _, library in jobs for each in draft.exclusion(library).skipped),
         distinct(errors),
-        {path: source.title for library in libraries.values() for path, source in library.sources.items()},
+        titles,
     )
 
 
@@ -82,7 +87,11 @@ def _checked(draft: Draft, library: Library, report: Report, dismissals: bool) -
         problem(path, "was left out, because its name suggests a copy of the draft")
         for path in sorted(excluded.namesakes)
     ]
-    empty = [] if draft.document.blocks else [problem(draft.path, "has no prose to check")]
+    empty = (
+        []
+        if draft.document.blocks or draft.references.included
+        else [problem(draft.path, "has no prose to check")]
+    )
     unchecked = distinct((*report.unchecked, *empty, *sifted.problems, *namesakes))
     return Checked(
         draft.path,

@@ -18,15 +18,23 @@ def open_drafts(arguments: Namespace, errors: list[Problem]) -> list[Draft]:
     """The drafts that could be opened, in order. Why the others could not is added to `errors`."""
     drafts: dict[Path, Draft] = {}
     for named in arguments.paths:
-        for path, workspace in _files(named, arguments.library, errors):
+        files = _files(named, arguments.library, errors)
+        for path, workspace in files:
             try:
                 if path not in drafts:
                     settings = overridden(find_settings(path.parent, workspace), arguments)
                     drafts[path] = open_draft(path, formats.read(path), settings)
+                    # Whoever names a thesis's main file means its chapters too.
+                    files += ((chapter, workspace) for chapter in drafts[path].references.included)
             except Refused as refusal:
                 errors.append(refusal.problem)
     cited = {path for draft in drafts.values() for path in draft.scope.linked}.difference(arguments.paths)
-    return [draft for path, draft in drafts.items() if path not in cited]
+    parts = {path for draft in drafts.values() for path in draft.references.included}
+    # A file of macros or a table has no prose, and nobody expects it to.
+    bare = {path for path in parts & drafts.keys() if not drafts[path].document.blocks}.difference(
+        arguments.paths
+    )
+    return [draft for path, draft in drafts.items() if path not in cited and path not in bare]
 
 
 def _files(named: Path, library: Sequence[Path], errors: list[Problem]) -> list[tuple[Path, Path]]:

@@ -18,6 +18,7 @@ from tenkyo.report.summaries import (
     citations_summary,
     cohort_caution,
     cohort_summary,
+    copy_hints,
     draft_summary,
     findings_summary,
     measures_summary,
@@ -56,6 +57,8 @@ class Printer:
             self.say((self.name(checked.path), "bold"), ": ", draft_summary(checked))
             if citations := citations_summary(checked.report):
                 self.say("  ", citations)
+            for hint in copy_hints(checked, self.name):
+                self.say("  ", hint)
         self.legend(any(finding.match for one in checks.drafts for finding in one.report.findings))
 
     def comparisons(self, comparisons: Comparisons) -> None:

@@ -14,14 +14,13 @@ from tenkyo.lsp.lines import one_line
 from tenkyo.lsp.places import argument_at, source_location
 from tenkyo.lsp.session import Session
 from tenkyo.report.results import evidence
+from tenkyo.report.shares import COPY_SHARE
 from tenkyo.spans import Span
 from tenkyo.wording import tr
 from tenkyo.wording.messages import source_name
 
 # A selection can cover hundreds of findings. A menu is for the one at hand.
 MOST_FINDINGS = 3
-# A source that matches this much of the draft may well be a copy of it.
-COPY_SHARE = 0.5
 
 
 def actions(session: Session, params: types.CodeActionParams) -> list[types.CodeAction] | None:

@@ -105,7 +105,7 @@ class Checked:
 
     def name(self, source: Path) -> str:
         """A source's title, as the bibliography or else the file gives it, or else the file's name."""
-        return clipped([source.name, *self.shelf.titles(source)][-1], LONGEST_NAME)
+        return clipped([source.name, *self.shelf.links.titles(source)][-1], LONGEST_NAME)
 
     def reference(self, key: str) -> str:
         """The cited work, in a line."""

@@ -11,6 +11,7 @@ from tenkyo.lsp.editor import Editor
 from tenkyo.lsp.lines import clipped
 from tenkyo.lsp.places import lines_of
 from tenkyo.wording import tr
+from tenkyo.wording.labels import key_label
 
 # A title stays on one line of a menu.
 LONGEST_WORDING = 40
@@ -53,7 +54,7 @@ def title(checked: Checked, fix: Fix) -> str:
         case "quote-source":
             text = tr("Replace with a quotation of {source}", source=source)
         case "change-key":
-            text = tr("Cite {key} instead", key=fix.key)
+            text = tr("Cite {key} instead", key=key_label(fix.key))
         case "restore":
             text = tr("Change to the source's “{wording}”", wording=clipped(fix.wording, LONGEST_WORDING))
     return tr("{fix} (adds a reference)", fix=text) if fix.adds_entry else text

@@ -17,7 +17,7 @@ from tenkyo.problems import Problem
 from tenkyo.report.marking import masked_text
 from tenkyo.spans import Span
 from tenkyo.wording import tr, tr_count
-from tenkyo.wording.labels import closeness_label, code_label, verdict_label
+from tenkyo.wording.labels import closeness_label, code_label, key_label, verdict_label
 from tenkyo.wording.messages import citation_message, finding_message, problem_message, problem_reason
 
 Tone = Literal["warning", "ok", "neutral"]
@@ -130,7 +130,9 @@ def _citation(checked: Checked, id: str, citation: Citation, flagged: bool) -> N
     tone: Tone = "warning" if flagged else "ok" if citation.verdict == "supported" else "neutral"
     claim = _opening(checked, citation.claim) if citation.claim else ""
     location = checked.buffer.location(citation.span)
-    return Node(id, "citation", citation.key, claim, citation_message(citation), tone, location=location)
+    return Node(
+        id, "citation", key_label(citation.key), claim, citation_message(citation), tone, location=location
+    )
 
 
 def _library(checked: Checked) -> Node:

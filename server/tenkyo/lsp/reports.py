@@ -35,7 +35,7 @@ def export_report(session: Session, wanted: DraftReport) -> dict[str, str]:
         raise Refused(problem(target, "is one of the files to check, and was not overwritten"))
     report = replace(checked.report, unchecked=checked.unchecked)
     result = results.Checked(path, draft.document, report, checked.library_size, checked.dismissed)
-    titles = {path: source.title for path, source in library.sources.items()}
+    titles = results.source_titles(report, checked.shelf.links)
     _write(target, checks_html(results.Checks((result,), titles=titles), Names(draft.settings.root)))
     return done(tr("Wrote {file}", file=target.name), target)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tenkyo.cohort.results import Cohort
 from tenkyo.findings import Excerpt, Finding, Report
 from tenkyo.formats.document import Document
+from tenkyo.library.linking import Links
 from tenkyo.problems import Problem
 
 
@@ -70,6 +71,21 @@ def evidence(finding: Finding) -> Iterator[Excerpt]:
         if citation.suggested_passage:
             yield citation.suggested_passage
         yield from citation.passages[:1]
+
+
+def source_titles(report: Report, links: Links) -> dict[Path, str]:
+    """The titles of the sources that a report shows, as the bibliography or else the file gives them."""
+    excerpts = (
+        *(each for match in report.matches for each in (match.source, *match.others)),
+        *(
+            each
+            for cited in report.citations
+            for each in (cited.suggested_passage, *cited.passages[:1])
+            if each
+        ),
+    )
+    paths = {excerpt.path for excerpt in excerpts}
+    return {path: titles[-1] for path in paths if (titles := links.titles(path))}
 
 
 def distinct(problems: Iterable[Problem]) -> tuple[Problem, ...]:

@@ -9,6 +9,9 @@ from tenkyo.cohort.submissions import Submission
 from tenkyo.formats.document import SKIP, Document
 from tenkyo.spans import Span
 
+# A source that matches this much of the draft may well be a copy of it.
+COPY_SHARE = 0.5
+
 
 class ProseMeter:
     """Counts the characters that a reader sees: no markup, formulae or white space."""

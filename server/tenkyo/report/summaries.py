@@ -1,12 +1,15 @@
 """Sentences about a whole run, which the terminal and the pages share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from tenkyo.cohort.results import Cohort, Distribution, Pair, Stage
 from tenkyo.findings import Report
 from tenkyo.report.results import Checked
+from tenkyo.report.shares import COPY_SHARE, ProseMeter
 from tenkyo.wording import tr, tr_count
 from tenkyo.wording.labels import listed, verdict_label
+from tenkyo.wording.messages import Namer
 
 
 def findings_summary(count: int) -> str:
@@ -26,6 +29,23 @@ def draft_summary(checked: Checked) -> str:
     if checked.dismissed:
         parts.append(tr("{count} dismissed", count=len(checked.dismissed)))
     return listed(parts)
+
+
+def copy_hints(checked: Checked, name: Namer) -> Iterator[str]:
+    """What to do about a source that may be the draft itself. Only its writer can know."""
+    spans = defaultdict(list)
+    for finding in checked.report.findings:
+        if finding.match and finding.code != "reuse/own":
+            spans[finding.match.source.path].append(finding.span)
+    meter = ProseMeter(checked.document)
+    for path, marked in spans.items():
+        if (share := meter.share(marked)) >= COPY_SHARE:
+            yield tr(
+                "{source} matches {share} of this draft. In tenkyo.toml, list it under exclude if it is "
+                "this draft, or under own if it is your earlier work.",
+                source=name(path),
+                share=f"{share:.0%}",
+            )
 
 
 def citations_summary(report: Report) -> str:
