@@ -30,6 +30,8 @@ _STEPS = 64
 _FIRST_REACH, _TIE_REACH = 3, 16
 # A passage has few true sources, so the hit at this rank is there by chance.
 CROWD = 12
+# An edit leaves most of its paragraph's searches as they were.
+_RECENT_SEARCHES = 256
 
 _Hit = tuple[float, tantivy.DocAddress]
 
@@ -61,6 +63,7 @@ class Library:
         """The real path of each source that is reached through a link, by the source's name."""
         self._counts: dict[str, int] = {}
         self._weights: dict[str, float] = {}
+        self._recent: dict[object, list[tuple[float, Passage]]] = {}
 
     @cached_property
     def sources(self) -> Mapping[Path, Source]:
@@ -106,6 +109,16 @@ class Library:
         The crowd is the hit some way down, and shows what chance gives. Where that scores `enough`,
         the library has many copies of one text, and every lead counts from nothing.
         """
+        question = tuple(weights.items()), limit, excluded, lead, enough
+        if (answer := self._recent.get(question)) is None:
+            if len(self._recent) >= _RECENT_SEARCHES:
+                self._recent.clear()
+            answer = self._recent[question] = self._standing_out(weights, limit, excluded, lead, enough)
+        return answer
+
+    def _standing_out(
+        self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path], lead: float, enough: float
+    ) -> list[tuple[float, Passage]]:
         query = _query(weights, excluded, None)
         hits = self._searcher.search(query, CROWD, count=False).hits
         crowd = hits[-1][0] / _STEPS if len(hits) == CROWD else 0.0

@@ -11,6 +11,8 @@ SWITCH_INTERVAL_SECONDS = 0.0002
 def serve() -> NoReturn:
     """Speak LSP on standard input and output until the editor leaves, then end the process."""
     reader, writer = _take_stdio()
+    # The matrices are small, and OpenBLAS's spare threads would spin on after every keystroke.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # This loads the native modules. On Windows their first import can hang once a thread reads a pipe.
     from tenkyo.lsp.server import run
 
