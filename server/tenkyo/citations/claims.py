@@ -35,7 +35,7 @@ class Cited:
 
 
 # A marker at the head of a sentence is its subject when a particle or a verb goes on from it.
-_GOES_ON = re.compile(rf"[{SKIP}\s]*(?:ら?(?:[はがもでにのをと]|による)|[a-z])")
+GOES_ON = re.compile(rf"[{SKIP}\s]*(?:ら?(?:[はがもでにのをと]|による)|[a-z])")
 _ONLY_A_LIST = re.compile(rf"(?:[{SKIP}\s,;、，・]|\band\b|\bor\b|や|と|および|及び)*")
 _CLAUSE_BREAK = re.compile(r"[、，；;]|,(?!\d)| (?=(?:and|but|while|whereas) )")
 _SUBJECT = re.compile(r"\s*ら?(?:[はが]|で[はも]|によ)|\s+(?!and |or |but |while |whereas )[a-z]+ed\b")
@@ -110,7 +110,7 @@ def _between(block: Block, start: int, end: int) -> str:
 def _sentence_of(place: Span, marker: Marker, block: Block, sentences: Sequence[Span]) -> Span:
     number = max(bisect_right(sentences, place.start, key=lambda span: span.start) - 1, 0)
     if place.start >= sentences[number].end and number + 1 < len(sentences):
-        number += bool(marker.narrative or _GOES_ON.match(block.masked, place.end - block.start))
+        number += bool(marker.narrative or GOES_ON.match(block.masked, place.end - block.start))
     return sentences[number]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from tenkyo.citations.claims import GOES_ON
 from tenkyo.formats.document import GAP, SKIP, Block, Document, Marker
 from tenkyo.language.sentences import sentence_spans
 from tenkyo.spans import Span
@@ -20,7 +21,6 @@ _REFERS_BACK = re.compile(
     r"|(?:They|Their|He|His|She|Her|The authors?|Th(?:is|at|e same|e) (?:study|paper|survey|report))\b)"
     r"|(?s:.*)(?:という|としている|と(?:述べ|指摘し|報告し|論じ|主張し)(?:た|ている))\W*$"
 )
-_GOES_ON = re.compile(rf"[{SKIP}\s]*(?:ら?(?:[はがもでにのを]|による)|[a-z])")
 _ANNOUNCES = re.compile(r"以下|次の|下記|\bfollow(?:s|ing)\b|[:：]\W*$")
 _ITEM = re.compile(r"(?:^|[\r\n])[ \t]*(?:[-+*・•●①-⑳]|\(?\d{1,2}[.)．）]|\\item\b)[^\r\n]{0,5}\Z")
 _LETTER = re.compile(r"[^\W_]")
@@ -112,7 +112,7 @@ def _place(block: Block, sentences: list[Sentence], place: Span, marker: Marker)
     """A marker after a full stop belongs to the sentence before it, unless a sentence goes on from it."""
     number = max(0, bisect_left(sentences, place.end, key=lambda each: each.span.start) - 1)
     after = place.end - block.start
-    if place.start >= sentences[number].span.end and _GOES_ON.match(block.masked, after):
+    if place.start >= sentences[number].span.end and GOES_ON.match(block.masked, after):
         number = min(number + 1, len(sentences) - 1)
     sentence = sentences[number]
     sentence.own.add(marker.key)
