@@ -39,6 +39,11 @@ def test_a_translation_is_nearer_than_another_sentence(models):
     assert cat @ translated > 0.8 > 0.3 > cat @ other
 
 
+def test_half_a_surrogate_pair_is_no_failure(models):
+    whole, damaged = models.embed([SENTENCES[1], f"{SENTENCES[1]} \ud83d"])
+    assert whole @ damaged > 0.8
+
+
 def test_a_cancelled_answer_is_not_taken_for_the_next(models):
     with pytest.raises(Cancelled):
         models.runner.run(EMBEDDING, SENTENCES, cancel)

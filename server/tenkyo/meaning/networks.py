@@ -31,7 +31,7 @@ class Embedder:
             states = self._network(tokens, attention_mask=mask).last_hidden_state
             return torch.nn.functional.normalize((states * mask[..., None]).sum(dim=1))
 
-        return _in_batches(self._tokenizer.encode_batch_fast(sentences), mean)
+        return _in_batches(self._tokenizer.encode_batch_fast(list(map(_whole, sentences))), mean)
 
 
 class Judge:
@@ -47,7 +47,14 @@ class Judge:
         def relate(tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
             return torch.log_softmax(self._network(tokens, attention_mask=mask).logits, 1)[:, self._order]
 
-        return _in_batches(self._tokenizer.encode_batch_fast(pairs), relate)
+        return _in_batches(
+            self._tokenizer.encode_batch_fast([(_whole(a), _whole(b)) for a, b in pairs]), relate
+        )
+
+
+def _whole(text: str) -> str:
+    """An editor can send half of a surrogate pair, which the tokenizer refuses."""
+    return text.encode(errors="replace").decode()
 
 
 def _tokenizer(folder: Path, longest: int) -> Tokenizer:
