@@ -75,6 +75,13 @@ def _step_back() -> None:
     for stream in (1, 2):
         os.dup2(silence, stream)
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    # At low priority on a busy machine, threads that spin while they wait would use up their turns.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    with suppress(ImportError):
+        from tqdm import tqdm
+
+        # Its own lock is a semaphore, which Python would report as leaked when this process is ended.
+        tqdm.set_lock(threading.RLock())
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
