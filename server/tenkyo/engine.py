@@ -18,7 +18,7 @@ from tenkyo.library.sources import Scope
 from tenkyo.meaning.models import Models
 from tenkyo.meaning.vectors import mostly_japanese
 from tenkyo.problems import Checkpoint, keep_going
-from tenkyo.reuse.decision import THRESHOLDS
+from tenkyo.reuse.decision import THRESHOLDS, threshold_for
 from tenkyo.reuse.distance import tallied_distance
 from tenkyo.reuse.finder import ReuseMemo, Search, find_in_library, find_in_source
 from tenkyo.reuse.whole import Whole
@@ -91,7 +91,8 @@ def check(
     excluded, thesaurus = draft.exclusion(library), load_thesaurus(settings.synonyms)
     japanese = mostly_japanese([block.masked for block in document.blocks])
     search = Search(library, excluded.hidden, thesaurus, japanese, models)
-    matches = find_in_library(document, search, THRESHOLDS[settings.sensitivity], memo.reuse, checkpoint)
+    threshold = threshold_for(settings.sensitivity, library.size)
+    matches = find_in_library(document, search, threshold, memo.reuse, checkpoint)
     shelf = open_shelf(references, library, thesaurus, excluded.hidden, models)
     citations = check_citations(document, references, shelf, memo.citations, checkpoint)
     borrowed = [match for match in matches if not _is_own(match, excluded.own)]

@@ -1,5 +1,6 @@
 """Deciding, over the whole draft, which leads are findings and which source each sentence belongs to."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -14,6 +15,9 @@ from tenkyo.spans import Span
 
 # The fitted bias puts zero at the false-alarm budget. docs/evaluation.md has each setting's figures.
 THRESHOLDS: dict[Sensitivity, float] = {"low": 2.5, "normal": 0.0, "high": -2.0}
+# A larger library than the suites' has more coincidences, and its other fields make the draft's own terms
+# look rarer than they are. So the threshold rises by this much each time that it grows by a factor of e.
+USUAL_PASSAGES, SIZE_PENALTY = 40_000, 0.7
 # A lead that carries on from a finding, in the draft and in the source, needs this much less evidence.
 CONTINUATION_BONUS = 5.0
 # How far apart two pieces of one passage can be: in the draft's sentences, and in the source's characters.
@@ -43,6 +47,11 @@ class Taken:
     link: Link
     lead: Lead
     others: tuple[Link, ...]
+
+
+def threshold_for(sensitivity: Sensitivity, passages: int) -> float:
+    """For a library of so many passages."""
+    return THRESHOLDS[sensitivity] + SIZE_PENALTY * math.log(max(1, passages / USUAL_PASSAGES))
 
 
 def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:

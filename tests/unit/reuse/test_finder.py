@@ -7,6 +7,7 @@ from tenkyo import engine, formats
 from tenkyo.library.indexing import open_library
 from tenkyo.problems import Cancelled
 from tenkyo.reuse import finder
+from tenkyo.reuse.decision import threshold_for
 from tenkyo.settings import Settings
 
 COPIED = "研究班は沿岸の十二地点で海水を採取し、微小な樹脂片の濃度を季節ごとに測定した。"
@@ -97,3 +98,9 @@ def test_an_edit_studies_one_paragraph_and_a_cancelled_check_keeps_its_work(tmp_
     edited = draft_of(OWN + text, settings)
     assert engine.check(edited, library, memo, stop_at_the_third) == engine.check(edited, library)
     assert len(steps) == 3 + 4 + 1
+
+
+def test_only_a_very_large_library_asks_for_more_evidence():
+    assert threshold_for("normal", 0) == threshold_for("normal", 30_000) == 0
+    assert threshold_for("normal", 1_000_000) == pytest.approx(2.25, abs=0.01)
+    assert threshold_for("high", 1_000_000) < threshold_for("normal", 1_000_000)
