@@ -88,8 +88,8 @@ def find_in_source(
     draft: Whole, source: Whole, threshold: float, models: Models | None = None
 ) -> list[Match]:
     """The models serve only where the two texts are in different languages."""
-    japanese = mostly_japanese([block.masked for block in draft.blocks])
-    if models and (embedded := embed_source(source.side.passages, not japanese, models)):
+    texts = [block.masked for block in draft.blocks]
+    if models and (embedded := embed_source(source.side.passages, not mostly_japanese(texts), models)):
         studies = list(_translated(draft, source, Vectors({source.path: embedded}), models))
     else:
         studies = [study(part, other, load_model()) for part, other in _parts(draft, source)]
