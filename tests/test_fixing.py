@@ -108,6 +108,12 @@ STYLES = {
     "number": (".txt", "BODY\n\nReferences\nLIST\n", "[{n}]", "[{n}] {text}"),
     "closed-number": (".txt", "BODY\n\n参考文献\nLIST\n", "{n})", "{n}) {text}"),
     "author-year": (".txt", "BODY\n\nReferences\nLIST\n", " ({author}, {year})", "{text}"),
+    "author-page": (
+        ".txt",
+        "BODY\n\nWorks Cited\nLIST\n",
+        " ({author} 14)",
+        "{author}. {title}. Press, {year}.",
+    ),
     "endnote": (".txt", "BODY\n\n注\nLIST\n", "（注{n}）", "（注{n}） {text}"),
 }
 

@@ -62,4 +62,10 @@ def _rekeyed(
             return Edit(None, marker.key_span, (" " if japanese else ", ").join(names))
         if alone:
             return Edit(None, marker.span, ("{}（{}）" if japanese else "{} ({})").format(*names))
+    if marker.style == "author-page":
+        # In "Marsh finds … (14)", the sentence itself would have to change.
+        if not marker.key_span.length:
+            return None
+        if way.name:
+            return Edit(None, marker.key_span, way.name)
     return Edit(None, marker.span, written) if alone and not marker.narrative else None

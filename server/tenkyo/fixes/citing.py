@@ -12,8 +12,9 @@ from tenkyo.citations.references import References, link
 from tenkyo.fixes.edits import Edit, insertion
 from tenkyo.formats import writing
 from tenkyo.formats.bibliographies import BIBTEX_SUFFIXES
-from tenkyo.formats.document import Document
+from tenkyo.formats.document import Block, Document
 from tenkyo.formats.entry import Entry
+from tenkyo.formats.typed_markers import AuthorIndex
 from tenkyo.library.linking import Links
 from tenkyo.library.snapshot import Library
 from tenkyo.problems import Refused
@@ -31,6 +32,8 @@ class Citing:
     """Whether the marker spells the key, as `\\cite{key}` does."""
     footnote: bool = False
     """Whether the marker is a footnote's mark, which can't stand in another footnote."""
+    name: str = ""
+    """What stands in the parentheses of an author-page citation. The writer adds the page."""
 
 
 def _by_key(key: str, document: Document) -> Citing:
@@ -49,8 +52,24 @@ def of_key(key: str, document: Document, references: References) -> Citing | Non
         return None if document.syntax == "plain" else _by_key(key, document)
     if key.isdigit():
         return Citing(key, partial(writing.numbered_citation, document, int(key)))
+    if any(marker.style == "author-page" for marker in document.markers) and (name := _name(entry, document)):
+        return Citing(key, lambda japanese: f"（{name}）" if japanese else f" ({name})", name=name)
     names = None if "#" in key else writing.author_and_year(entry)
     return Citing(key, partial(writing.author_year_citation, *names)) if names else None
+
+
+def _name(entry: Entry, document: Document) -> str:
+    """The shortest author-page citation that is read back as this entry."""
+    index = AuthorIndex(document.entries)
+    first, *others = entry.authors or [""]
+    if len(others) > 1 or "et al" in entry.text:
+        first += " et al."
+    elif others:
+        first += f" and {others[0].split()[-1]}"
+    for name in (first, f"{first}, {entry.title}"):
+        if [marker.key for marker in index.markers(Block(0, f"({name})"))] == [entry.key]:
+            return writing.escape(name, document.syntax)
+    return ""
 
 
 def _of_note(key: str, document: Document) -> Citing | None:

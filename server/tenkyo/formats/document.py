@@ -50,7 +50,7 @@ class Marker:
     key: str
     span: Span
     key_span: Span
-    style: Literal["key", "number", "author-year", "note"] = "key"
+    style: Literal["key", "number", "author-year", "author-page", "note"] = "key"
     narrative: bool = False
     """Whether the marker is a word of its sentence, as in "Smith (2020) found"."""
     tentative: bool = False

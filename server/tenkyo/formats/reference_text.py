@@ -19,6 +19,13 @@ _NAMES_END = re.compile(rf"{_FIELD_END.pattern}|:|(?<=\b[A-Z]\.)\s(?=[A-Z]?[a-z]
 _TITLE_FOLLOWS = re.compile(r"\W*(?!http|doi|DOI|URL|Retrieved|Available)[^\W\d](?:[^\d]{10})")
 _NAME_SEPARATOR = re.compile(r"[,;、・&]|\band\b|\bet al\b\.?")
 _INITIALS = re.compile(r"(?:[A-Z]\b\.?[- ]*)+|Jr\.?|eds?\.?|\(.*")
+# In "Marsh, Ann J., and Bo Reed", Ann is no author, and the stop after J may also end the names.
+_GIVEN = r"[A-ZÀ-ÞĀ-Ž][a-zà-ž][A-Za-zÀ-ž-]*+"
+_GIVEN_NAMES = re.compile(
+    rf"^((?:[a-z]{{2,3}} ){{0,2}}[A-ZÀ-ÞĀ-Ž][A-Za-zÀ-ž'’-]++), "
+    rf"{_GIVEN}(?: {_GIVEN})?(?: [A-Z](?:\. ?[A-Z])?\b)?"
+    rf"(?:\.?, (?:editor|translator))?(?:(?=\.(?: |\Z)| \()|\.?(?=, (?:et al|(?:and )?{_GIVEN} [A-Z])))"
+)
 # Where only commas part the fields, the title is the first that is too wordy to be a name.
 _TITLE_AFTER_NAMES = re.compile(
     r"(?<=,)\s*+(?=[^,]*?\b[a-z]{4}|(?:[A-Z][a-z]+ ){4}"
@@ -56,7 +63,7 @@ def is_remark(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def describe(text: str) -> Entry:
     """An entry with no key yet."""
-    plain = unicodedata.normalize("NFKC", text[:LONGEST_REFERENCE])
+    plain = _GIVEN_NAMES.sub(r"\1", unicodedata.normalize("NFKC", text[:LONGEST_REFERENCE]))
     year = _BRACKETED_YEAR.search(plain) or _FREE_YEAR.search(plain)
     marked = _MARKED_TITLE.search(plain)
     # Where the title follows the year, all before the year is names, whatever stops are among them.

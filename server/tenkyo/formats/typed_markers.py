@@ -1,4 +1,4 @@
-"""Citations that are typed as they print: `[3]`, `3)`, 深谷ら(2002), (Smith et al., 2020)."""
+"""Citations that are typed as they print: `[3]`, `3)`, 深谷ら(2002), (Smith et al., 2020), (Smith 14)."""
 
 import re
 import unicodedata
@@ -45,6 +45,26 @@ _NAMES_BEFORE = re.compile(
 _AND_OTHERS = re.compile(rf"{_OTHERS}[\s,，、]*\Z")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LONGEST_NAMES = 60
+
+_PAGE = r"(?:\d{1,4}|(?<![A-Za-z])[ivxl]{1,7})"
+_LOCATOR = (
+    rf"(?:(?:pp?|pars?|chs?|secs?)\.\s?|lines?\s)?(?P<page>{_PAGE})(?:\s?[,.:{_DASH}]{{1,2}}\s?{_PAGE}){{0,9}}"
+    r"(?:ff?\.?|頁|ページ)?"
+)
+_AUTHOR_PAGE = re.compile(
+    r"\s*+(?i:see(?:\salso)?\s|cf\.\s|qtd\.\sin\s|e\.g\.,?\s)?"
+    rf"(?P<names>[^\d,，\s][^\d,，]*?)(?:[,，](?P<title>\D*?))??(?:[\s,，:：]*+{_LOCATOR})?\s*+"
+)
+_PAGE_ALONE = re.compile(rf"(?<=\s)\({_LOCATOR}\)(?=[.,;]|\s*\Z)")
+_PART = re.compile("[^;；]+")
+_WORD = re.compile(r"[^\W\d_]{2,}|[一-鿿]")
+_JOINING_WORDS = frozenset({"al", "an", "and", "as", "at", "et", "for", "in", "of", "on", "the", "to"})
+_QUOTED = re.compile(r'“[^“”]*”|"[^"]*"')
+_SENTENCE_START = re.compile(r"(?s:.*)[.!?][”\"]?\s+(?=[A-Z“\"])")
+_FIRST_PAGE = re.compile(r"pp\.\s?(\d{4})")
+_LONGEST_ARTICLE = 100
+_LONGEST_AUTHOR_PAGE = 120
+_LONGEST_SENTENCE = 600
 
 
 def numbered(document: Document, block: Block, keys: Mapping[int, str], label: str) -> Iterator[Marker]:
@@ -137,19 +157,64 @@ def _before(match: re.Match[str], masked: str) -> str:
 
 
 class AuthorIndex:
-    """A reference list, by what an author-year citation says of an entry."""
+    """A reference list, by what an author-year or author-page citation says of an entry."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._by_year: dict[str, list[Entry]] = defaultdict(list)
         self._first_authors: set[str] = set()
+        self._by_family: dict[str, list[Entry]] = defaultdict(list)
         for entry in entries:
+            for family in _family_names(entry) if _is_cited_by_page(entry) else ():
+                self._by_family[family].append(entry)
             for year in {entry.year[:4], *(year[1] for year in _YEAR.finditer(entry.text))}:
                 self._by_year[_fold(year)].append(entry)
             self._first_authors.update(_NAME.findall(entry.authors[0]) if entry.authors else ())
 
     def markers(self, block: Block) -> Iterator[Marker]:
         for group in _PARENTHESIS.finditer(block.masked):
-            yield from self._markers_in(group, block.start)
+            paged = list(self._by_page(group, block.start)) if self._by_family else []
+            yield from paged or self._markers_in(group, block.start)
+        for group in _PAGE_ALONE.finditer(block.masked) if self._by_family else ():
+            if entry := self._named_before(group):
+                span = Span(*group.span()).shifted(block.start)
+                yield Marker(entry.key, span, Span(span.start, span.start), "author-page")
+
+    def _by_page(self, group: re.Match[str], offset: int) -> Iterator[Marker]:
+        """(Marsh 14), (Marsh and Reed, Tides 14; Pike). A name that the list lacks may be anything."""
+        for part in _PART.finditer(group.string, *group.span(1)) if group[0][0] in "(（" else ():
+            text = part[0].replace(SKIP, " ")
+            if len(text) > _LONGEST_AUTHOR_PAGE or not (cited := _AUTHOR_PAGE.fullmatch(text)):
+                continue
+            names, title = _words(cited["names"]), _words(cited["title"] or "")
+            # A capital tells a name from a word. Japanese has none, so it needs the page.
+            if not (name := _NAME.search(cited["names"])) or not (name[0][0].isupper() or cited["page"]):
+                continue
+            fitting = [
+                entry
+                for entry in self._written_by(names)
+                if title <= _words(entry.text) and _may_have_page(entry, cited["page"] or "")
+            ]
+            if entry := _meant(fitting, _sentence_before(group) + text):
+                place = Span(cited.start("names"), len(text.rstrip())).shifted(part.start())
+                span = Span(*group.span()).shifted(offset)
+                yield Marker(entry.key, span, place.shifted(offset), "author-page")
+
+    def _named_before(self, group: re.Match[str]) -> Entry | None:
+        """In "Marsh finds that tides rise (14).", the sentence names the author."""
+        if _YEAR.match(group["page"]) or _NOT_CITING.search(_before(group, group.string)):
+            return None
+        sentence = _sentence_before(group)
+        names = _words(" ".join(_NAME.findall(sentence))) & self._by_family.keys()
+        return _meant(self._written_by(names), sentence)
+
+    def _written_by(self, names: frozenset[str]) -> list[Entry]:
+        """The entries whose first author is among the names, and whose authors have them all."""
+        named = {entry.key: entry for name in sorted(names) for entry in self._by_family.get(name, ())}
+        return [
+            entry
+            for entry in named.values()
+            if names <= _words(" ".join(entry.authors)).union(_family_names(entry))
+        ]
 
     def _markers_in(self, group: re.Match[str], offset: int) -> Iterator[Marker]:
         masked, at = group.string, group.start(1)
@@ -192,6 +257,54 @@ class AuthorIndex:
         if _AND_OTHERS.search(masked, *names) or name[0] in self._first_authors:
             return f"{name[0]} {year}", name.start()
         return None
+
+
+def _is_cited_by_page(entry: Entry) -> bool:
+    """A list for such citations has no numbers, and leaves the year until after the title."""
+    if not (entry.authors and entry.title) or entry.key.partition("#")[0].isdigit():
+        return False
+    text = unicodedata.normalize("NFKC", entry.text)
+    return entry.title in text and not _YEAR.search(text, 0, text.index(entry.title))
+
+
+def _family_names(entry: Entry) -> list[str]:
+    """What may stand for the first author. A Japanese name has no space to cut it at."""
+    words = _WORD.findall(_fold(entry.authors[0]))
+    if words and re.match(_JAPANESE_NAME, words[0]):
+        return [words[0][:end] for end in range(min(2, len(words[0])), len(words[0]) + 1)]
+    return words[-1:]
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(_fold(text))) - _JOINING_WORDS
+
+
+def _may_have_page(entry: Entry, page: str) -> bool:
+    """A number that looks like a year is one, unless the entry's pages are about there."""
+    if not _YEAR.match(page):
+        return True
+    first = _FIRST_PAGE.search(entry.text)
+    return bool(first and page != entry.year and 0 <= int(page) - int(first[1]) < _LONGEST_ARTICLE)
+
+
+def _sentence_before(group: re.Match[str]) -> str:
+    before = group.string[max(0, group.start() - _LONGEST_SENTENCE) : group.start()].replace(SKIP, " ")
+    start = _SENTENCE_START.match(_QUOTED.sub(lambda quoted: quoted[0].lower(), before))
+    return before[start.end() if start else 0 :]
+
+
+def _meant(entries: list[Entry], said: str) -> Entry | None:
+    """Of an author's several works, the one that a title or an "et al." singles out."""
+    if len(entries) < 2:
+        return next(iter(entries), None)
+    words = _words(" ".join(_NAME.findall(said)))
+    several = "et al" in said
+    ranks = [
+        (len(words & _words(entry.title)), several == (len(entry.authors) > 1 or "et al" in entry.text))
+        for entry in entries
+    ]
+    return entries[ranks.index(max(ranks))] if ranks.count(max(ranks)) == 1 else None
 
 
 def _fold(text: str) -> str:

@@ -162,7 +162,8 @@ def test_a_typed_list_links_by_title_or_file_name_and_never_by_number(project):
     [
         ("潮は満ちる[1]。", True),
         ("Tides rise (Marsh et al., 2020).", True),
-        ("Tides rise (Marsh 14).\n\nWorks Cited\nMarsh, Ann. Tides. Shore Press, 2020.", True),
+        ("Tides rise (Reed 14).\n\nWorks Cited\nMarsh, Ann. Tides. Shore Press, 2020.", True),
+        ("Tides rise (Marsh 14).\n\nWorks Cited\nMarsh, Ann. Tides. Shore Press, 2020.", False),
         ("Take x[1] from [0, 1] in Tokyo (2020).", False),
     ],
 )

@@ -66,6 +66,52 @@ def test_author_and_year(text, expected):
     assert all(typed in (None, span) for (_, span), (_, typed) in zip(found, expected, strict=True))
 
 
+WORKS_CITED = """
+
+# Works Cited
+
+Marsh, Ann. *Tides of the North*. Shore Press, 2020.
+
+---. "Ice on Lakes." *Shore Review*, vol. 4, no. 2, 2019, pp. 1845-60.
+
+Marsh, Ann, and Bo Reed. *Sand*. Shore Press, 2018.
+
+Okafor, Chidi J. *White Roofs*. Shore Press, 2023.
+
+Pike, Cal, et al. “Dunes in Winter.” *Shore Review*, vol. 5, 2021, pp. 3-9.
+
+van der Berg, Jan, editor. *Gulls*. Shore Press, 2001.
+
+World Shore Council. *Coasts at Risk*. 2011, www.example.org/coasts.
+
+Young, Di. *Reeds*. Shore Press, 1999.
+
+青木太郎『干潟の生き物』潮書房、2015年。
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("Hot (Okafor 14), (Okafor), (qtd. in Okafor xii) and (Okafor, par. 3).", [2023] * 4),
+        ("Hot (Okafor 14-16, 20; Pike et al. 4).", [2023, 2021]),
+        ("So (Marsh, *Tides* 14), (Marsh, “Ice” 1850) and (Marsh and Reed 3).", [2020, 2019, 2018]),
+        ("So (van der Berg 3) and (World Shore Council 7). 多い（青木 14頁）。", [2001, 2011, 2015]),
+        ("In *Tides of the North*, Marsh says so (14). Okafor says “it is. So hot” (3).", [2020, 2023]),
+        ("The work could be either (Marsh 14).", []),
+        ("No (Table 14), (the Okafor method 2), (young 3), (Young Street 3), (Stone 14), （青木）.", []),
+        ("Okafor lists (1) paint in equation (3). Okafor agrees. We counted the roofs (14).", []),
+    ],
+)
+def test_author_and_page(text, years):
+    assert [int(key[-4:]) for key, _ in cited(text + WORKS_CITED, ".md")] == years
+
+
+def test_a_list_by_year_or_number_is_not_cited_by_page():
+    for label in ("", "[{}] "):
+        assert cited("Tides rise (Marsh 14), says Marsh (3)." + listed(label)) == []
+
+
 def test_nothing_is_a_citation_without_a_list():
     text = "森川ら(2002)は調べた[3]。"
     assert (cited(text), prose(text)) == ([], [text])
@@ -145,6 +191,8 @@ def test_a_footnote_that_is_a_reference(text, suffix):
         ),
         ('A. Marsh and B. Reed, "Ice on lakes," Shore Review, 2019.', "A. Marsh", "2019", "Ice on lakes"),
         ("Marsh A, Reed B. Ice on lakes. Shore Rev. 2019;4:10-20.", "Marsh A", "2019", "Ice on lakes"),
+        ("Marsh, Ann J. Ice on Lakes. Shore Press, 2019.", "Marsh", "2019", "Ice on Lakes"),
+        ("Marsh, Ann, editor. Ice on Lakes. Shore Press, 2019.", "Marsh", "2019", "Ice on Lakes"),
         ("Ann Marsh and Bo Reed. 2019. Ice on lakes. In Proc. Shore.", "Ann Marsh", "2019", "Ice on lakes"),
     ],
 )
