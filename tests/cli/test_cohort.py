@@ -55,6 +55,10 @@ def test_a_class_that_is_all_alike_is_not_called_clean(tenkyo, essays, write):
     assert "Most submissions share text" in tenkyo("cohort", "class").out
 
 
+def test_a_heading_that_a_tiny_class_shares_is_no_outlier(tenkyo):
+    assert tenkyo("cohort", str(Path(__file__).parents[2] / "examples/references")).status == 0
+
+
 def test_one_shared_sentence_is_no_outlier(tenkyo, essays, write):
     write("class/doi.txt", essays["doi"] + essays["aoki"].split("。")[1] + "。")
     assert outliers(cohort(tenkyo)) == []

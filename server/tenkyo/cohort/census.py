@@ -23,6 +23,8 @@ PHRASE_CHANCE = 0.02
 PARAGRAPH_TERMS = 40
 # Every student has read the template, so whatever it holds is no surprise.
 TEMPLATE_CHANCE = 0.5
+# Openings that have fewer phrases in common only name the same subject.
+HEADING_PHRASES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +62,14 @@ def take_census(profiles: Sequence[Profile], template: Profile) -> Census:
 
     kinds = np.zeros(len(keys), np.int8)
     in_japanese = np.zeros(len(keys), np.intp)
+    opening_with = np.zeros(len(keys), np.intp)
     entries = []
     for profile in profiles:
         columns = keys[:-1].searchsorted(profile.keys).astype(np.int32)
         known = keys[columns] == profile.keys
         kinds[columns[known]] = profile.kinds[known]
         in_japanese[columns[known]] += profile.japanese
+        opening_with[columns[known & (profile.rows == 0)]] += 1
         entries.append(Entries(columns[known], profile.rows[known], profile.sizes))
 
     paragraphs = np.mean([profile.sizes.sum() for profile in profiles]) / PARAGRAPH_TERMS
@@ -76,7 +80,12 @@ def take_census(profiles: Sequence[Profile], template: Profile) -> Census:
     japanese = sum(profile.japanese for profile in profiles)
     peers = (in_japanese > 0) * japanese + (in_japanese < holders) * (len(profiles) - japanese)
     chance = (np.maximum(holders - 2, 0) + strength * prior) / (np.maximum(peers - 2, 0) + strength)
-    chance = np.maximum(chance, TEMPLATE_CHANCE * np.isin(keys, template.keys))
+    given = np.isin(keys, template.keys)
+    # Wording that everyone opens with is the course's heading. A tiny class is too few to discount it.
+    heading = (opening_with == peers) & (holders > 1)
+    if np.count_nonzero(heading & (kinds == PHRASE)) >= HEADING_PHRASES:
+        given |= heading
+    chance = np.maximum(chance, TEMPLATE_CHANCE * given)
     return Census(keys, kinds, holders, chance.astype(np.float32), entries)
 
 
