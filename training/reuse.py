@@ -19,7 +19,7 @@ from reuse_suites import Case, Example, Suite
 from sklearn.linear_model import LogisticRegression
 from tenkyo.language.thesaurus import load_thesaurus
 from tenkyo.reuse.alignment import LINK_INPUTS, link_inputs
-from tenkyo.reuse.decision import THRESHOLDS, decide, source_span, uses_elsewhere
+from tenkyo.reuse.decision import THRESHOLDS, decide, inputs_in_draft, placed_leads, source_span
 from tenkyo.reuse.evidence import PASSAGE_INPUTS, inputs
 from tenkyo.reuse.leads import Lead, Study, study
 from tenkyo.reuse.matches import Sketch, draw, sketches
@@ -119,15 +119,15 @@ def studied(example: Example, link: np.ndarray) -> Studied:
     model = Model(np.stack([link, link]), np.zeros((2, len(PASSAGE_INPUTS) + 1), np.float32))
     studies = [study(draft, source, model) for draft, source in example.units]
     planted = [case_at(example, span) for draft, _ in example.units for span in spans(draft.side)]
-    leads = [(lead, base) for lead, base, *_ in uses_elsewhere(studies)]
+    leads = placed_leads(studies)
     y = [
         label(lead, planted[base + lead.links[0].sentence : base + lead.links[-1].sentence + 1])
         for lead, base in leads
     ]
-    views = [[inputs(lead.evidence, 0.0, 0.0) for lead, _ in leads]]
+    views = [inputs([lead.evidence for lead, _ in leads], 0.0, 0.0) if leads else []]
     for size in DRAFT_SIZES:
-        uses = (use for at in range(0, len(studies), size) for use in uses_elsewhere(studies[at : at + size]))
-        views.append([inputs(lead.evidence, elsewhere, context) for lead, _, elsewhere, context in uses])
+        drafts = (studies[at : at + size] for at in range(0, len(studies), size))
+        views.append([row for draft in drafts if placed_leads(draft) for row in inputs_in_draft(draft)])
     x = np.array(views).reshape(-1, len(PASSAGE_INPUTS))
     sizes = [len(lead.links) for lead, _ in leads]
     return Studied(example, studies, x, np.tile(y, len(views)), np.outer(ALARM_WEIGHTS, sizes).ravel())

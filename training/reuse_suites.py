@@ -19,9 +19,9 @@ from tenkyo.library.passages import pieces
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.problems import Refused
-from tenkyo.reuse.candidates import retrieve
+from tenkyo.reuse.finder import Search, with_candidates
 from tenkyo.reuse.overlap import Profile, profile
-from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
+from tenkyo.reuse.side import Side, paragraphs, side_of
 from tenkyo.spans import Span
 
 # Enough honest English for a false-alarm rate of a few in a thousand.
@@ -67,13 +67,7 @@ def _span(record: dict) -> Span:
 def _in_library(path: Path, library: Library, hidden: frozenset[Path], cases: list[Case]) -> Example:
     document = formats.read(path)
     blocks = paragraphs(document)
-    units = []
-    for block in blocks:
-        side = side_of([block])
-        candidates = retrieve(side.sentences, library, hidden)
-        units.append(
-            (profile(side, load_thesaurus(), library.weight), gathered(candidates) if candidates else None)
-        )
+    units = list(with_candidates(blocks, Search(library, hidden, load_thesaurus(), japanese=True)))
     return Example(path.name, document, blocks, units, cases)
 
 

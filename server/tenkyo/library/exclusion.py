@@ -29,7 +29,7 @@ class Exclusion:
 
 @dataclass(slots=True)
 class _Memo:
-    paths: dict[str, list[Path]]
+    paths: dict[str, list[str]]
     """Sources and skipped files by their `comparable` path, and by that of the file they link to."""
     exclusions: dict[tuple[Settings, tuple[Path, ...]], Exclusion] = field(default_factory=dict)
 
@@ -51,22 +51,23 @@ def exclusion(library: Library, settings: Settings, files: Sequence[Path]) -> Ex
     return memo.exclusions[key]
 
 
-def _paths(library: Library) -> dict[str, list[Path]]:
-    paths: dict[str, list[Path]] = {}
-    for path in (*library.sources, *(problem.path for problem in library.skipped if problem.path)):
-        for name in {str(path), library.links.get(str(path), str(path))}:
+def _paths(library: Library) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    skipped = (str(problem.path) for problem in library.skipped if problem.path)
+    for path in (*(source.name for source in library.sources.records), *skipped):
+        for name in {path, library.links.get(path, path)}:
             paths.setdefault(comparable(name), []).append(path)
     return paths
 
 
 def _exclusion(
-    library: Library, paths: dict[str, list[Path]], settings: Settings, files: Sequence[Path]
+    library: Library, paths: dict[str, list[str]], settings: Settings, files: Sequence[Path]
 ) -> Exclusion:
     def matching(patterns: tuple[str, ...]) -> set[str]:
         return set(filter(compile_patterns(settings.root, patterns).match, paths)) if patterns else set()
 
     def sources(names: set[str]) -> frozenset[Path]:
-        return frozenset(path for name in names for path in paths.get(name, ()))
+        return frozenset(Path(path) for name in names for path in paths.get(name, ()))
 
     certain = sources(
         matching(settings.exclude)

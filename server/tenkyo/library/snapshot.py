@@ -2,8 +2,9 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from tenkyo.language.words import term_key
 from tenkyo.library import store
 from tenkyo.library.integrity import Searcher
 from tenkyo.library.passages import Passage
+from tenkyo.library.roster import Roster
 from tenkyo.library.sources import Source, source_id
 from tenkyo.problems import Problem
 from tenkyo.spans import Span
@@ -33,7 +35,11 @@ CROWD = 12
 # An edit leaves most of its paragraph's searches as they were.
 _RECENT_SEARCHES = 256
 
+# tantivy searches without the interpreter. Each thread must wait for it between searches, so one is too few.
+_SEARCHERS = ThreadPoolExecutor(4, "search")
+
 _Hit = tuple[float, tantivy.DocAddress]
+Hits = list[tuple[float, Passage]]
 
 
 class Library:
@@ -52,27 +58,19 @@ class Library:
     ) -> None:
         self._folder = folder
         self._searcher = searcher
-        self._readable = sorted(source for source in sources if source.passages)
+        self.sources = Roster(source for source in sources if source.passages)
+        """The files that have prose."""
         self.skipped = tuple(
             sorted((*problems, *(p for s in sources for p in s.problems)), key=lambda p: str(p.path))
         )
         self.size = sum(source.passages for source in sources)
         """The number of passages."""
-        self.source_count = len(self._readable)
+        self.source_count = len(self.sources)
         self.links = links
         """The real path of each source that is reached through a link, by the source's name."""
         self._counts: dict[str, int] = {}
         self._weights: dict[str, float] = {}
-        self._recent: dict[object, list[tuple[float, Passage]]] = {}
-
-    @cached_property
-    def sources(self) -> Mapping[Path, Source]:
-        """The files that have prose, in the order of their names."""
-        return {source.path: source for source in self._readable}
-
-    @cached_property
-    def _paths(self) -> dict[int, Path]:
-        return {source_id(source.name): path for path, source in self.sources.items()}
+        self._recent: dict[object, tuple[Query, Future[tantivy.SearchResult]]] = {}
 
     def count(self, term: str) -> int:
         """How many passages hold the term."""
@@ -96,42 +94,46 @@ class Library:
         limit: int,
         excluded: frozenset[Path] = frozenset(),
         within: frozenset[Path] | None = None,
-    ) -> list[tuple[float, Passage]]:
+    ) -> Hits:
         """The passages whose terms weigh most, best first, outside the excluded files."""
         query = _query(weights, excluded, within)
         return self._best(query, self._searcher.search(query, limit * _FIRST_REACH, count=False).hits, limit)
 
     def standing_out(
         self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path], lead: float, enough: float
-    ) -> list[tuple[float, Passage]]:
+    ) -> Callable[[], Hits]:
         """Those of `search` that beat the crowd by `lead`, each with its own lead.
 
         The crowd is the hit some way down, and shows what chance gives. Where that scores `enough`,
         the library has many copies of one text, and every lead counts from nothing.
+        The search runs on another core until its result is called for.
         """
-        question = tuple(weights.items()), limit, excluded, lead, enough
-        if (answer := self._recent.get(question)) is None:
+        question = tuple(weights.items()), excluded
+        if (begun := self._recent.get(question)) is None:
             if len(self._recent) >= _RECENT_SEARCHES:
                 self._recent.clear()
-            answer = self._recent[question] = self._standing_out(weights, limit, excluded, lead, enough)
-        return answer
+            new = _query(weights, excluded, None)
+            begun = self._recent[question] = new, _SEARCHERS.submit(self._searcher.search, new, CROWD, False)
+        query, search = begun
 
-    def _standing_out(
-        self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path], lead: float, enough: float
-    ) -> list[tuple[float, Passage]]:
-        query = _query(weights, excluded, None)
-        hits = self._searcher.search(query, CROWD, count=False).hits
-        crowd = hits[-1][0] / _STEPS if len(hits) == CROWD else 0.0
-        if crowd >= enough:
-            return self._best(query, hits, limit)
-        ahead = [hit for hit in hits if hit[0] / _STEPS >= min(crowd + lead, enough)]
-        found = self._best(query, ahead, limit) if ahead else []
-        return [(score if score >= enough else score - crowd, passage) for score, passage in found]
+        def result() -> Hits:
+            hits = search.result().hits
+            crowd = hits[-1][0] / _STEPS if len(hits) == CROWD else 0.0
+            if crowd >= enough:
+                return self._best(query, hits, limit)
+            found = self._first([hit for hit in hits if hit[0] / _STEPS >= min(crowd + lead, enough)], limit)
+            return [(score if score >= enough else score - crowd, passage) for score, passage in found]
 
-    def _best(self, query: Query, hits: list[_Hit], limit: int) -> list[tuple[float, Passage]]:
-        """The first of the hits, with ties settled by file and place."""
+        return result
+
+    def _best(self, query: Query, hits: list[_Hit], limit: int) -> Hits:
+        """`_first`, of hits that may end in the middle of a tie."""
         if len(hits) > limit and hits[-1][0] == hits[limit - 1][0]:
             hits = self._searcher.search(query, limit * _TIE_REACH, count=False).hits
+        return self._first(hits, limit)
+
+    def _first(self, hits: list[_Hit], limit: int) -> Hits:
+        """Ties are settled by file and place."""
         last = hits[:limit][-1][0] if hits else 0
         found = [(score / _STEPS, self._passage(address)) for score, address in hits if score >= last]
         return sorted(found, key=lambda hit: (-hit[0], str(hit[1].path), hit[1].start))[:limit]
@@ -151,7 +153,8 @@ class Library:
 
     def _passage(self, address: tantivy.DocAddress) -> Passage:
         record = self._searcher.doc(address)
-        return Passage(self._paths[record["source"][0]], record["start"][0], record["masked"][0].decode())
+        path = self.sources.path_of(record["source"][0])
+        return Passage(path, record["start"][0], record["masked"][0].decode())
 
 
 def excerpt(

@@ -121,4 +121,4 @@ class Indexer:
 
 
 def _contents(library: Library) -> tuple[object, ...]:
-    return library.sources, library.skipped, library.links
+    return library.sources.records, library.skipped, library.links

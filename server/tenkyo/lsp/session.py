@@ -202,7 +202,7 @@ class Session:
         if library is None:
             self._send_status(tab)
             return None
-        first = library.source_count and not (last and last.library.source_count)
+        first = library.sources and not (last and last.library.sources)
         if first and len(buffer.text) > 3 * OPENING_CHARACTERS:
             so_far = check(buffer, opening(draft), library, tab.memo, checkpoint)
             self._show(tab, buffer, replace(so_far, refining=bool(self._refiner)), finished=False)

@@ -1,6 +1,6 @@
 """Finding the library's passages that are worth aligning with a paragraph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tenkyo.language.prose import Sentence
@@ -27,20 +27,27 @@ SURE_SHARE = 0.75
 ENOUGH_WEIGHT, MOST_POSTINGS = 40.0, 30_000
 
 
-def retrieve(sentences: Sequence[Sentence], library: Library, excluded: frozenset[Path]) -> list[Passage]:
-    """Candidates in the order of their files."""
-    found: set[Passage] = set()
-    for_a_byte = library.size**0.25 / LENGTH_SCALE
+def retrieve(
+    sentences: Sequence[Sentence], library: Library, excluded: frozenset[Path]
+) -> Callable[[], list[Passage]]:
+    """Begin the searches. Their result is the candidates, in the order of their files."""
+    searches = []
     for window, limit in _queries(sentences):
         weights = _weights(window, library)
         if (total := sum(weights.values())) >= LEAST_QUERY_WEIGHT:
-            hits = library.standing_out(weights, limit, excluded, LEAST_LEAD, SURE_SHARE * total)
-            found.update(
-                passage
-                for lead, passage in hits
-                if lead >= LEAST_LEAD + len(passage.masked.encode()) * for_a_byte
-            )
-    return sorted(found, key=lambda passage: (str(passage.path), passage.start))
+            searches.append(library.standing_out(weights, limit, excluded, LEAST_LEAD, SURE_SHARE * total))
+
+    def result() -> list[Passage]:
+        for_a_byte = library.size**0.25 / LENGTH_SCALE
+        found = {
+            passage
+            for search in searches
+            for lead, passage in search()
+            if lead >= LEAST_LEAD + len(passage.masked.encode()) * for_a_byte
+        }
+        return sorted(found, key=lambda passage: (str(passage.path), passage.start))
+
+    return result
 
 
 def _queries(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence], int]]:

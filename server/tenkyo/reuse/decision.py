@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from tenkyo.language.background import Floats
-from tenkyo.reuse.evidence import context_of, passage_odds
+from tenkyo.reuse.evidence import context_of, inputs, odds_of
 from tenkyo.reuse.leads import Lead, Link, Study
 from tenkyo.settings import Sensitivity
 from tenkyo.spans import Span
@@ -55,27 +55,44 @@ def threshold_for(sensitivity: Sensitivity, passages: int) -> float:
 
 
 def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:
-    """Each lead, its base, how many other sentences hold each of its keys, and how much context it has."""
     bases = list(accumulate((len(study.owners) for study in studies), initial=0))
-    leads = [(lead, base) for study, base in zip(studies, bases, strict=False) for lead in study.leads]
-    if not leads:
-        return
     held, counts = np.unique(np.concatenate([study.held for study in studies]), return_counts=True)
-    keys = np.concatenate([lead.evidence.keys for lead, _ in leads])
-    inside = np.concatenate([lead.evidence.inside for lead, _ in leads])
-    uses = counts[held.searchsorted(keys)].astype(np.float32) - inside
-    end = 0
-    for lead, base in leads:
-        start, end = end, end + len(lead.evidence.keys)
-        yield lead, base, uses[start:end], context_of(bases[-1] - len(lead.links))
+    for lead, base in placed_leads(studies):
+        uses = counts[held.searchsorted(lead.evidence.keys)].astype(np.float32) - lead.evidence.inside
+        yield lead, base, uses, float(context_of(np.float32(bases[-1] - len(lead.links))))  # type: ignore[arg-type]
+
+
+def placed_leads(studies: Sequence[Study]) -> list[tuple[Lead, int]]:
+    """Each with the number, in the whole draft, of its study's first sentence."""
+    bases = accumulate((len(study.owners) for study in studies), initial=0)
+    return [(lead, base) for study, base in zip(studies, bases, strict=False) for lead in study.leads]
+
+
+def inputs_in_draft(studies: Sequence[Study]) -> Floats:
+    """A row for each lead, which counts how the rest of the draft uses its words. There must be a lead."""
+    leads = [lead for study in studies for lead in study.leads]
+    evidence = [lead.evidence for lead in leads]
+    held, counts = np.unique(np.concatenate([study.held for study in studies]), return_counts=True)
+    uses = counts[held.searchsorted(np.concatenate([one.keys for one in evidence]))].astype(np.float32)
+    others = sum(len(study.owners) for study in studies) - np.array([len(x.links) for x in leads], np.float32)
+    return inputs(evidence, uses - np.concatenate([one.inside for one in evidence]), context_of(others))
+
+
+def weigh(studies: Sequence[Study], least: float = -math.inf) -> list[Weighed]:
+    """The leads whose odds, in the whole draft, are above `least`."""
+    if not (placed := placed_leads(studies)):
+        return []
+    by_words = odds_of(inputs_in_draft(studies), np.array([lead.weights for lead, _ in placed])).tolist()
+    return [
+        Weighed(lead, base, odds + lead.meaning)
+        for (lead, base), odds in zip(placed, by_words, strict=True)
+        if odds + lead.meaning > least
+    ]
 
 
 def decide(studies: Sequence[Study], threshold: float) -> list[list[Taken]]:
     """The reused stretches, in order. Each comes from one place in one source."""
-    weighed = [
-        Weighed(lead, base, passage_odds(lead.evidence, lead.weights, elsewhere, context) + lead.meaning)
-        for lead, base, elsewhere, context in uses_elsewhere(studies)
-    ]
+    weighed = weigh(studies, threshold - CONTINUATION_BONUS)
     stretches: list[list[Taken]] = []
     for taken in _share_out(_accept(weighed, threshold)):
         if stretches and _carries_on(stretches[-1], taken):
@@ -101,7 +118,7 @@ def _accept(weighed: list[Weighed], threshold: float) -> list[Weighed]:
     accepted = sorted((one for one in weighed if one.odds > threshold), key=lambda one: -one.odds)
     waiting: dict[int, list[Weighed]] = {}
     for one in weighed:
-        if threshold - CONTINUATION_BONUS < one.odds <= threshold:
+        if one.odds <= threshold:
             for edge in {one.sentences[0], one.sentences[-1]}:
                 waiting.setdefault(edge, []).append(one)
     joined: set[Weighed] = set()

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from math import sqrt
-from operator import mul
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -50,7 +47,7 @@ HALF_CONTEXT = 30
 TO_SPARE = 1.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Evidence:
     local: Floats
     keys: Keys
@@ -59,10 +56,6 @@ class Evidence:
     """How many of the passage's own sentences hold each key."""
     weights: Floats
     """Kind of sharing by key."""
-
-    @cached_property
-    def shared(self) -> list[float]:
-        return [sqrt(total) for total in self.weights.sum(axis=1).tolist()]
 
 
 def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, shared: Overlap) -> Evidence:
@@ -96,22 +89,34 @@ def measure(alignment: Alignment, odds: Floats, draft: Profile, source: Side, sh
     return Evidence(np.sqrt(np.array(local, np.float32)), shared.keys[used], inside[used], weights[:, kept])
 
 
-def context_of(other_sentences: int) -> float:
+def context_of(other_sentences: Floats) -> Floats:
     return other_sentences / (other_sentences + HALF_CONTEXT)
 
 
-def inputs(evidence: Evidence, elsewhere: Floats | float, context: float) -> list[float]:
-    """`elsewhere` is how many other sentences of the draft hold each of the keys."""
-    unused = (evidence.weights / (1 + elsewhere)).sum(axis=1).tolist()
-    in_context = [context * value for value in (1, *evidence.shared, *map(sqrt, unused))]
-    return [*evidence.local.tolist(), *evidence.shared, *in_context]
+def inputs(evidence: Sequence[Evidence], elsewhere: Floats | float, context: Floats | float) -> Floats:
+    """Passage by `PASSAGE_INPUTS`. All of a draft's are measured at once, at every keystroke.
+
+    `elsewhere` is how many other sentences of the draft hold each key of each passage in turn.
+    """
+    owners = np.arange(len(evidence)).repeat([len(one.keys) for one in evidence])
+    weights = np.concatenate([one.weights for one in evidence], axis=1)
+    sums = np.sqrt(
+        [np.bincount(owners, row, len(evidence)) for row in (*weights, *weights / (1 + elsewhere))]
+    )
+    in_context = context * np.vstack([np.ones(len(evidence)), sums])
+    return np.vstack([np.array([one.local for one in evidence]).T, sums[: len(_SHARED)], in_context]).T
+
+
+def odds_of(table: Floats, weights: Floats) -> Floats:
+    """The log-odds that each passage was reused, from its row of inputs and its row of weights."""
+    terms = table * weights[..., :-1]
+    alone = terms[:, : len(LOCAL_INPUTS) + len(_SHARED)].sum(axis=1)
+    odds: Floats = np.maximum(terms.sum(axis=1), alone - TO_SPARE) + weights[..., -1]
+    return odds
 
 
 def passage_odds(evidence: Evidence, weights: Floats, elsewhere: Floats | float, context: float) -> float:
-    """The log-odds that the passage was reused. It runs for every lead at every keystroke."""
-    *slopes, bias = weights.tolist()
-    terms = list(map(mul, inputs(evidence, elsewhere, context), slopes))
-    return float(max(sum(terms), sum(terms[: len(LOCAL_INPUTS) + len(_SHARED)]) - TO_SPARE) + bias)
+    return float(odds_of(inputs([evidence], elsewhere, context), weights)[0])
 
 
 class _Wording:

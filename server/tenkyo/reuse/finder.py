@@ -17,7 +17,7 @@ from tenkyo.reuse.decision import decide
 from tenkyo.reuse.leads import Study, study
 from tenkyo.reuse.likeness import weighed_by_meaning
 from tenkyo.reuse.matches import Pages, Sketch, draw, moved, sketches
-from tenkyo.reuse.model import Model, load_model
+from tenkyo.reuse.model import load_model
 from tenkyo.reuse.overlap import Profile, profile
 from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
 from tenkyo.reuse.translation import translations
@@ -25,6 +25,8 @@ from tenkyo.reuse.whole import Whole
 
 # Two texts are aligned in one step while the tables for that stay under about 50 MB.
 MOST_SENTENCE_PAIRS = 300_000
+# These are searched for while the first of them are aligned. An edit that interrupts a check waits for them.
+PARAGRAPHS_AT_ONCE = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +50,14 @@ class ReuseMemo:
     """That of a check with the models, whose studies are used where it has them."""
 
 
-def study_paragraph(block: Block, search: Search, model: Model) -> Study:
-    side = side_of([block])
-    candidates = retrieve(side.sentences, search.library, search.hidden)
-    draft = profile(side, search.thesaurus, search.library.weight)
-    return study(draft, gathered(candidates) if candidates else None, model)
+def with_candidates(blocks: Sequence[Block], search: Search) -> Iterator[tuple[Profile, Side | None]]:
+    """Each paragraph, and the passages that are worth aligning with it."""
+    for first in range(0, len(blocks), PARAGRAPHS_AT_ONCE):
+        sides = [side_of([block]) for block in blocks[first : first + PARAGRAPHS_AT_ONCE]]
+        searches = [retrieve(side.sentences, search.library, search.hidden) for side in sides]
+        for side, result in zip(sides, searches, strict=True):
+            draft, candidates = profile(side, search.thesaurus, search.library.weight), result()
+            yield draft, gathered(candidates) if candidates else None
 
 
 def _refined(found: Study, block: Block, search: Search, vectors: Vectors, models: Models) -> Study:
@@ -70,13 +75,14 @@ def find_in_library(
         memo.search, memo.studies, memo.matches = search, {}, {}
     blocks, models = paragraphs(document), search.models
     vectors = open_vectors(search.library, not search.japanese, models) if models else None
-    for block in blocks:
-        if block.masked not in memo.studies:
-            checkpoint()
-            found = study_paragraph(block, search, load_model())
-            memo.studies[block.masked] = (
-                _refined(found, block, search, vectors, models) if models and vectors else found
-            )
+    new = list({block.masked: block for block in blocks if block.masked not in memo.studies}.values())
+    units = with_candidates(new, search)
+    for block in new:
+        checkpoint()
+        found = study(*next(units), load_model())
+        memo.studies[block.masked] = (
+            _refined(found, block, search, vectors, models) if models and vectors else found
+        )
     memo.studies = {block.masked: memo.studies[block.masked] for block in blocks}
     better = memo.refined.studies if memo.refined and memo.refined.search == search else {}
     studies = [better.get(block.masked) or memo.studies[block.masked] for block in blocks]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from tenkyo.findings import Match
@@ -75,7 +75,7 @@ def sketches(
                 for n in range(part[0].sentence, part[-1].sentence + 1)
             )
             fewest = FEWEST_TRANSLATED_TERMS if part[0].lead.translated else FEWEST_TERMS
-            if sum(len(one.sentence.terms) for one in draft) < fewest:
+            if not any(count >= fewest for count in accumulate(len(one.sentence.terms) for one in draft)):
                 continue
             span = source_span([taken.link for taken in part])
             drawn_on = {p for lead in {taken.lead for taken in part} for p in lead.passages}
