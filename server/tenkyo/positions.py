@@ -1,16 +1,15 @@
 """Code-point offsets to lines and columns, and back. No other module converts them."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+from tenkyo.formats.masking import with_line_feeds
+
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 """The unit that a column counts. With "utf-32" it is the code point."""
 
-# Editors break lines here only. `str.splitlines` also breaks at form feed, U+0085 and U+2028.
-_LINE_END = re.compile(r"\r\n?|\n")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 # Units are counted once for each stretch of this length, so a look-up costs the same on a line of any length.
 _STRIDE = 512
@@ -29,7 +28,9 @@ class LineIndex:
     def __init__(self, text: str, encoding: Encoding = "utf-32") -> None:
         self.text = text
         self._codec, self._unit_bytes = _CODECS[encoding]
-        self._starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+        # Editors break lines at CR and LF only. `str.splitlines` also does at form feed, U+0085 and U+2028.
+        lines = with_line_feeds(text).split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in lines[:-1])]
 
     def position(self, offset: int) -> Position:
         """Where the character at `offset` starts. An offset inside a CRLF is its line's end."""
@@ -60,5 +61,7 @@ class LineIndex:
         return [0, *accumulate(self._units(at, at + _STRIDE) for at in range(0, len(self.text), _STRIDE))]
 
     def _units_before(self, offset: int) -> int:
+        if self._milestones[-1] == len(self.text):
+            return offset
         stride, rest = divmod(offset, _STRIDE)
         return self._milestones[stride] + self._units(offset - rest, offset)

@@ -44,7 +44,7 @@ def attribute(
             sentences = (each for block in blocks for each in coverage.sentences(block, match.span))
             keys = {key for each in sentences for key in each.keys if links.may_be(match.source.path, key)}
         parts = [part for block in blocks for part in _parts(block, match, keys, coverage)]
-        coded = [(_code(document, match, *part), part[1]) for part in parts]
+        coded = [(_code(match, *part), part[1]) for part in parts]
         for code, group in groupby(coded, key=lambda pair: pair[0]):
             spans = [span for _, span in group]
             span = match.span if len(spans) == len(coded) else Span(spans[0].start, spans[-1].end)
@@ -84,37 +84,37 @@ def _parts(
         yield block, Span(sentences[last + 1].span.start, span.end), False
 
 
-def _code(document: Document, match: Match, block: Block, span: Span, cited: bool) -> str | None:
-    if _is_quoted(document, match, block, span):
+def _code(match: Match, block: Block, span: Span, cited: bool) -> str | None:
+    if _is_quoted(match, block, span):
         return None if cited else "uncited-quote"
     if not cited:
         return match.closeness
-    return "unquoted" if needs_quoting(document, match, block, span) else None
+    return "unquoted" if needs_quoting(match, block, span) else None
 
 
-def _outside_marks(document: Document, block: Block, span: Span) -> Iterator[str]:
+def _outside_marks(block: Block, span: Span) -> Iterator[str]:
     at = span.start
-    for quotation in (*document.quotations_in(block, span), Span(span.end, span.end)):
+    for quotation in (*block.quotations_in(span), Span(span.end, span.end)):
         if quotation.start > at:
             yield Span(at, quotation.start).shifted(-block.start).of(block.masked)
         at = max(at, quotation.end)
 
 
-def _is_quoted(document: Document, match: Match, block: Block, span: Span) -> bool:
-    quotations = document.quotations_in(block, span)
+def _is_quoted(match: Match, block: Block, span: Span) -> bool:
+    quotations = block.quotations_in(span)
     if not quotations:
         return False
     shared = overlapping(match.marks, span) or [span]
     quoted = sum(mark.overlap(each) for each in quotations for mark in overlapping(shared, each))
     if quoted < QUOTED_SHARE * sum(mark.overlap(span) for mark in shared):
         return False
-    return not any(has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span))
+    return not any(has_wording(piece, match.source.masked) for piece in _outside_marks(block, span))
 
 
-def needs_quoting(document: Document, match: Match, block: Block, span: Span) -> bool:
+def needs_quoting(match: Match, block: Block, span: Span) -> bool:
     """Whether a citation alone would leave the source's wording unmarked."""
     if match.closeness == "edited":
-        return any(has_wording(piece, match.source.masked) for piece in _outside_marks(document, block, span))
+        return any(has_wording(piece, match.source.masked) for piece in _outside_marks(block, span))
     return match.closeness == "verbatim"
 
 

@@ -127,14 +127,9 @@ def _quotations(
     document: Document, block: Block, claim: Span, citing: Container[Block]
 ) -> Iterator[tuple[Span, str]]:
     """Those in the claim, and an uncited block quotation that it leads into or stands alone after."""
-    quotations = document.quotations
-    first, last = (
-        bisect_left(quotations, at, key=lambda span: span.start) for at in (block.start, claim.end)
-    )
-    for span in quotations[first:last]:
-        # The full stop inside a quotation may end the sentence before the marker's.
-        if span.end >= claim.start and span.end <= block.end and document.block_at(span.start) is block:
-            yield span, _between(block, *span)
+    # The full stop inside a quotation may end the sentence before the marker's.
+    for span in block.quotations_in(Span(claim.start - 1, claim.end)):
+        yield span, _between(block, *span)
     if block.kind != "paragraph":
         return
     number = bisect_left(document.blocks, block.start, key=lambda other: other.start)

@@ -58,7 +58,7 @@ def for_reuse(
     if not way or (way.footnote and any(block.kind == "note" for block, _ in parts)):
         return
     quoted = finding.code == "reuse/uncited-quote"
-    if quoted or not (cited or any(needs_quoting(document, match, *part) for part in parts)):
+    if quoted or not (cited or any(needs_quoting(match, *part) for part in parts)):
         ends = [(_after_quotation(document, *part) if quoted else part[1].end, part[0]) for part in parts]
         edits = [insertion(at, way.written(writing.is_japanese(block.masked))) for at, block in ends]
         yield _fix("cite", edits, way, source)
@@ -79,7 +79,7 @@ def _for_edited(
     source = match.source.path
     edits: list[Edit] = []
     for block, words in parts:
-        for run in _copied_runs(document, block, words, match.source.masked):
+        for run in _copied_runs(block, words, match.source.masked):
             edits += _quote(document, block, run, _ALREADY_CITED)
         edits.append(insertion(words.end, way.written(writing.is_japanese(block.masked))))
     if len(edits) > len(parts):
@@ -93,7 +93,7 @@ def _for_edited(
             yield _fix("quote-source", [opening, Edit(None, words, wording), closing], way, source)
 
 
-def _copied_runs(document: Document, block: Block, span: Span, source: str) -> Iterator[Span]:
+def _copied_runs(block: Block, span: Span, source: str) -> Iterator[Span]:
     """The long runs of whole words that stand in the source as they are, and in no quotation yet."""
     prose = analyse(span.shifted(-block.start).of(block.masked))
     spans = [
@@ -108,7 +108,7 @@ def _copied_runs(document: Document, block: Block, span: Span, source: str) -> I
         # The shared letters may begin and end inside the neighbouring words.
         if end > first + 1 and has_wording("".join(words[max(0, first - 1) : end + 1]), source):
             found = prose.locate(Span(spans[first].start, spans[end - 1].end)).shifted(span.start)
-            if not any(each.overlap(found) == found.length for each in document.quotations_in(block, found)):
+            if not any(each.overlap(found) == found.length for each in block.quotations_in(found)):
                 yield found
             first = end
         else:
@@ -122,7 +122,7 @@ def _quote(document: Document, block: Block, words: Span, way: citing.Citing) ->
 
 
 def _after_quotation(document: Document, block: Block, words: Span) -> int:
-    quotations = document.quotations_in(block, words)
+    quotations = block.quotations_in(words)
     closing = quotations and _CLOSING_MARK.match(block.masked, quotations[-1].end - block.start)
     if not closing or block.kind == "quotation":
         return words.end

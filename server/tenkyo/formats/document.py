@@ -42,6 +42,11 @@ class Block:
     def end(self) -> int:
         return self.start + len(self.masked)
 
+    def quotations_in(self, span: Span) -> list[Span]:
+        """What stands inside the outermost quotation marks or in a block quote, where it overlaps `span`."""
+        quoted = [Span(0, len(self.masked))] if self.kind == "quotation" else _quoted(self.masked)
+        return [each.shifted(self.start) for each in overlapping(quoted, span.shifted(-self.start))]
+
 
 @dataclass(frozen=True, slots=True)
 class Marker:
@@ -103,18 +108,11 @@ class Document:
     unread: tuple[Problem, ...] = ()
     """Parts of the file that gave no text, such as scanned pages."""
 
-    @cached_property
-    def _quotations(self) -> dict[int, list[Span]]:
-        return {block.start: _quotations(block) for block in self.blocks}
-
-    @cached_property
-    def quotations(self) -> tuple[Span, ...]:
-        """What stands inside the outermost quotation marks, block quotes and quote environments."""
-        return tuple(sorted(span for spans in self._quotations.values() for span in spans))
-
-    def quotations_in(self, block: Block, span: Span) -> list[Span]:
-        """The block's own quotations that overlap a stretch of it."""
-        return list(overlapping(self._quotations[block.start], span))
+    @property
+    def quotations(self) -> list[Span]:
+        return sorted(
+            span for block in self.blocks for span in block.quotations_in(Span(block.start, block.end))
+        )
 
     @property
     def doi(self) -> str:
@@ -147,12 +145,6 @@ def overlapping(spans: Sequence[Span], span: Span) -> Sequence[Span]:
 _CLOSER = {"「": "」", "『": "』", "“": "”", "‘": "’", "«": "»", "〝": "〟", "｢": "｣", '"': '"', "＂": "＂"}
 # A closing single mark inside a word is an apostrophe.
 _QUOTATION_MARK = re.compile(f"[{''.join(_CLOSER)}{''.join(_CLOSER.values())}](?<!’(?=[A-Za-z]))")
-
-
-def _quotations(block: Block) -> list[Span]:
-    if block.kind == "quotation":
-        return [Span(block.start, block.end)]
-    return [span.shifted(block.start) for span in _quoted(block.masked)]
 
 
 # A keystroke changes one paragraph. This holds all those of a few long drafts.

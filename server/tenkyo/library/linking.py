@@ -96,6 +96,7 @@ class Links:
         self._by_title: dict[str, tuple[Path, ...]] = {}
         self._openings: dict[Path, _Opening] = {}
         self._keys: dict[Path, tuple[str, ...]] = {}
+        self._is_title: dict[tuple[Path, str], bool] = {}
 
     def source(self, key: str) -> Path | None:
         """The entry's text."""
@@ -142,12 +143,13 @@ class Links:
 
     def is_title(self, path: Path, text: str) -> bool:
         """Whether the text is no more than the source's title. A first line with no full stop may be one."""
-        opening = self._opening(path)
-        first_line = opening.text[: min(opening.line_ends, default=0)]
-        titles = [*map(squash, self.titles(path))]
-        if not _SENTENCE_END.search(text.strip()):
-            titles.append(first_line)
-        return squash(text) in titles
+        if (path, text) not in self._is_title:
+            opening = self._opening(path)
+            titles = [*map(squash, self.titles(path))]
+            if not _SENTENCE_END.search(text.strip()):
+                titles.append(opening.text[: min(opening.line_ends, default=0)])
+            self._is_title[path, text] = squash(text) in titles
+        return self._is_title[path, text]
 
     @cached_property
     def _stated(self) -> dict[str, tuple[Path, ...]]:
