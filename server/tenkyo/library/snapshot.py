@@ -101,11 +101,10 @@ class Library:
 
     def standing_out(
         self, weights: Mapping[str, float], limit: int, excluded: frozenset[Path], lead: float, enough: float
-    ) -> Callable[[], Hits]:
-        """Those of `search` that beat the crowd by `lead`, each with its own lead.
+    ) -> Callable[[], tuple[float, Hits]]:
+        """The crowd's score, and those of `search` that beat it by `lead` or score `enough`.
 
-        The crowd is the hit some way down, and shows what chance gives. Where that scores `enough`,
-        the library has many copies of one text, and every lead counts from nothing.
+        The crowd is the hit some way down, and shows what chance gives.
         The search runs on another core until its result is called for.
         """
         question = tuple(weights.items()), excluded
@@ -116,13 +115,13 @@ class Library:
             begun = self._recent[question] = new, _SEARCHERS.submit(self._searcher.search, new, CROWD, False)
         query, search = begun
 
-        def result() -> Hits:
+        def result() -> tuple[float, Hits]:
             hits = search.result().hits
             crowd = hits[-1][0] / _STEPS if len(hits) == CROWD else 0.0
             if crowd >= enough:
-                return self._best(query, hits, limit)
-            found = self._first([hit for hit in hits if hit[0] / _STEPS >= min(crowd + lead, enough)], limit)
-            return [(score if score >= enough else score - crowd, passage) for score, passage in found]
+                return crowd, self._best(query, hits, limit)
+            ahead = [hit for hit in hits if hit[0] / _STEPS >= min(crowd + lead, enough)]
+            return crowd, self._first(ahead, limit)
 
         return result
 

@@ -1,9 +1,11 @@
 """Finding the library's passages that are worth aligning with a paragraph."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from tenkyo.language.folding import fold
 from tenkyo.language.prose import Sentence
+from tenkyo.language.sentences import sentence_spans
 from tenkyo.library.passages import Passage
 from tenkyo.library.snapshot import Library
 
@@ -31,23 +33,46 @@ def retrieve(
     sentences: Sequence[Sentence], library: Library, excluded: frozenset[Path]
 ) -> Callable[[], list[Passage]]:
     """Begin the searches. Their result is the candidates, in the order of their files."""
-    searches = []
-    for window, limit in _queries(sentences):
-        weights = _weights(window, library)
-        if (total := sum(weights.values())) >= LEAST_QUERY_WEIGHT:
-            searches.append(library.standing_out(weights, limit, excluded, LEAST_LEAD, SURE_SHARE * total))
+    searches = [_begin(window, limit, library, excluded) for window, limit in _queries(sentences)]
+    return lambda: sorted(
+        {passage for search in searches for passage in search()}, key=lambda one: (str(one.path), one.start)
+    )
 
-    def result() -> list[Passage]:
-        for_a_byte = library.size**0.25 / LENGTH_SCALE
-        found = {
-            passage
-            for search in searches
-            for lead, passage in search()
-            if lead >= LEAST_LEAD + len(passage.masked.encode()) * for_a_byte
-        }
-        return sorted(found, key=lambda passage: (str(passage.path), passage.start))
+
+def _begin(
+    window: Sequence[Sentence], limit: int, library: Library, excluded: frozenset[Path]
+) -> Callable[[], Iterable[Passage]]:
+    weights = _weights(window, library)
+    if (total := sum(weights.values())) < LEAST_QUERY_WEIGHT:
+        return list
+    sure = SURE_SHARE * total
+    search = library.standing_out(weights, limit, excluded, LEAST_LEAD, sure)
+
+    def result() -> Iterator[Passage]:
+        crowd, hits = search()
+        for score, passage in hits:
+            lead = LEAST_LEAD + len(passage.masked.encode()) * library.size**0.25 / LENGTH_SCALE
+            needed = max(lead, min(crowd + lead, sure))
+            if score >= needed and score - _scattered(weights, passage, len(window) + 1) >= needed:
+                yield passage
 
     return result
+
+
+def _scattered(weights: Mapping[str, float], passage: Passage, sentences: int) -> float:
+    """The weight that the passage holds only outside its best run of so many sentences.
+
+    Chance spreads shared words all over a passage. This tells so without the analyser, and so saves half
+    of its work. A term that is spelled otherwise in the text is not seen, and takes nothing away.
+    """
+    text = fold(passage.masked)
+    spans = list(sentence_spans(text))
+    ends = zip(spans, spans[sentences - 1 :], strict=False)
+    runs = [text[first.start : last.end].casefold() for first, last in ends]
+    if len(runs) < 2:
+        return 0.0
+    seen = list(filter(text.casefold().__contains__, weights))
+    return min(sum(weights[term] for term in seen if term not in run) for run in runs)
 
 
 def _queries(sentences: Sequence[Sentence]) -> Iterator[tuple[Sequence[Sentence], int]]:
