@@ -58,7 +58,7 @@ class Client:
         Path(cache).mkdir(parents=True, exist_ok=True)
         self.log = Path(cache) / f"server-{id(self)}.log"
         start = (
-            ["-c", f"{prelude}\nimport tenkyo.lsp\ntenkyo.lsp.serve()"]
+            ["-c", f"{prelude}\nimport tenkyo.cli\ntenkyo.cli.run(['serve'])"]
             if prelude
             else ["-m", "tenkyo", "serve"]
         )

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import tantivy
 
@@ -71,9 +71,13 @@ def _open(generation: Path) -> tantivy.Index:
     return index
 
 
+def _segments(generation: Path) -> list[dict[str, Any]]:
+    return list(json.loads((generation / "meta.json").read_bytes())["segments"])
+
+
 def _live_files(generation: Path) -> list[Path]:
     files = []
-    for segment in json.loads((generation / "meta.json").read_bytes())["segments"]:
+    for segment in _segments(generation):
         deletes = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
         stem = str(segment["segment_id"]).replace("-", "")
         files += [generation / f"{stem}.{part}" for part in (*_SEGMENT_PARTS, *deletes)]
@@ -127,6 +131,10 @@ class Searcher:
         self._folder = folder
         self._searcher = searcher
         self._away = away and tantivy.Query.term_set_query(store.SCHEMA, "source", list(map(source_id, away)))
+        written = sum(segment["max_doc"] for segment in _segments(_generations(folder)[-1]))
+        # Every save deletes the last manifest, which holds no terms.
+        passages = written - searcher.doc_freq("source", store.MANIFEST_ID)
+        self._sees_all = not away and passages == searcher.num_docs - 1
 
     def search(self, query: tantivy.Query, limit: int, count: bool = True) -> tantivy.SearchResult:
         if isinstance(self._away, tantivy.Query):
@@ -136,9 +144,11 @@ class Searcher:
     def doc(self, address: tantivy.DocAddress) -> tantivy.Document:
         return self._guarded(self._searcher.doc, address)
 
-    def doc_freq(self, field: str, term: str) -> int:
-        """An upper bound, which counts deleted passages and those that are away."""
-        return self._guarded(self._searcher.doc_freq, field, term)
+    def count(self, term: str) -> int:
+        """How many passages hold the term."""
+        # This is cheap, but counts the passages that are deleted or away too.
+        held = self._guarded(self._searcher.doc_freq, "terms", term)
+        return held if self._sees_all or not held else self.search(store.holding(term), 1).count  # type: ignore[attr-defined]
 
     def damaged(self) -> Damaged:
         """Have the next opening check every file."""

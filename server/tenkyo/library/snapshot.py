@@ -35,8 +35,8 @@ CROWD = 12
 # An edit leaves most of its paragraph's searches as they were.
 _RECENT_SEARCHES = 256
 
-# tantivy searches without the interpreter. Each thread must wait for it between searches, so one is too few.
-_SEARCHERS = ThreadPoolExecutor(4, "search")
+# tantivy searches without the interpreter, and one thread keeps ahead of the alignment.
+_SEARCHER = ThreadPoolExecutor(1, "search")
 
 _Hit = tuple[float, tantivy.DocAddress]
 Hits = list[tuple[float, Passage]]
@@ -75,9 +75,7 @@ class Library:
     def count(self, term: str) -> int:
         """How many passages hold the term."""
         if term not in self._counts:
-            # doc_freq is cheap, but goes on counting deleted passages.
-            held = self._searcher.doc_freq("terms", term)
-            self._counts[term] = held and self._searcher.search(_holds(term), 1).count  # type: ignore[attr-defined]
+            self._counts[term] = self._searcher.count(term)
         return self._counts[term]
 
     def weight(self, term: str) -> float:
@@ -112,7 +110,7 @@ class Library:
             if len(self._recent) >= _RECENT_SEARCHES:
                 self._recent.clear()
             new = _query(weights, excluded, None)
-            begun = self._recent[question] = new, _SEARCHERS.submit(self._searcher.search, new, CROWD, False)
+            begun = self._recent[question] = new, _SEARCHER.submit(self._searcher.search, new, CROWD, False)
         query, search = begun
 
         def result() -> tuple[float, Hits]:
@@ -167,17 +165,13 @@ def excerpt(
 def _query(weights: Mapping[str, float], excluded: frozenset[Path], within: frozenset[Path] | None) -> Query:
     query = Query.boolean_query(
         [
-            (Occur.Should, Query.const_score_query(_holds(term), round(weight * _STEPS)))
+            (Occur.Should, Query.const_score_query(store.holding(term), round(weight * _STEPS)))
             for term, weight in weights.items()
         ]
     )
     if within is not None:
         query = query.and_must_match(Query.const_score_query(_in_files(within), 0))
     return query.and_must_not_match(_in_files(excluded)) if excluded else query
-
-
-def _holds(term: str) -> Query:
-    return Query.term_query(store.SCHEMA, "terms", term, "basic")
 
 
 @lru_cache(maxsize=32)

@@ -52,6 +52,10 @@ def of_source(number: int) -> tantivy.Query:
     return tantivy.Query.term_query(SCHEMA, "source", number)
 
 
+def holding(term: str) -> tantivy.Query:
+    return tantivy.Query.term_query(SCHEMA, "terms", term, "basic")
+
+
 def record(source: int, start: int, masked: bytes, terms: str) -> tantivy.Document:
     document = tantivy.Document()
     document.add_unsigned("source", source)

@@ -8,6 +8,7 @@ from tenkyo.language.prose import Sentence
 from tenkyo.language.sentences import sentence_spans
 from tenkyo.library.passages import Passage
 from tenkyo.library.snapshot import Library
+from tenkyo.reuse.decision import size_penalty
 
 # On the Japanese suites these retrieve the true source of 95% of the rewrites; twice as many add 1%.
 HITS_FOR_A_SENTENCE = 6
@@ -46,12 +47,14 @@ def _begin(
     if (total := sum(weights.values())) < LEAST_QUERY_WEIGHT:
         return list
     sure = SURE_SHARE * total
-    search = library.standing_out(weights, limit, excluded, LEAST_LEAD, sure)
+    # What a large library asks of a finding, it may as well ask of a candidate.
+    least = LEAST_LEAD + size_penalty(library.size)
+    search = library.standing_out(weights, limit, excluded, least, sure)
 
     def result() -> Iterator[Passage]:
         crowd, hits = search()
         for score, passage in hits:
-            lead = LEAST_LEAD + len(passage.masked.encode()) * library.size**0.25 / LENGTH_SCALE
+            lead = least + len(passage.masked.encode()) * library.size**0.25 / LENGTH_SCALE
             needed = max(lead, min(crowd + lead, sure))
             if score >= needed and score - _scattered(weights, passage, len(window) + 1) >= needed:
                 yield passage

@@ -49,9 +49,13 @@ class Taken:
     others: tuple[Link, ...]
 
 
+def size_penalty(passages: int) -> float:
+    return SIZE_PENALTY * math.log(max(1, passages / USUAL_PASSAGES))
+
+
 def threshold_for(sensitivity: Sensitivity, passages: int) -> float:
     """For a library of so many passages."""
-    return THRESHOLDS[sensitivity] + SIZE_PENALTY * math.log(max(1, passages / USUAL_PASSAGES))
+    return THRESHOLDS[sensitivity] + size_penalty(passages)
 
 
 def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:

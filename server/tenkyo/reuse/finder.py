@@ -1,7 +1,9 @@
 """Finding a draft's matches: in a library, or in one source."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from tenkyo.findings import Match
@@ -25,8 +27,8 @@ from tenkyo.reuse.whole import Whole
 
 # Two texts are aligned in one step while the tables for that stay under about 50 MB.
 MOST_SENTENCE_PAIRS = 300_000
-# These are searched for while the first of them are aligned. An edit that interrupts a check waits for them.
-PARAGRAPHS_AT_ONCE = 12
+# So many are searched for while one is aligned. An edit that interrupts a check waits for their searches.
+PARAGRAPHS_AHEAD = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +54,14 @@ class ReuseMemo:
 
 def with_candidates(blocks: Sequence[Block], search: Search) -> Iterator[tuple[Profile, Side | None]]:
     """Each paragraph, and the passages that are worth aligning with it."""
-    for first in range(0, len(blocks), PARAGRAPHS_AT_ONCE):
-        sides = [side_of([block]) for block in blocks[first : first + PARAGRAPHS_AT_ONCE]]
-        searches = [retrieve(side.sentences, search.library, search.hidden) for side in sides]
-        for side, result in zip(sides, searches, strict=True):
-            draft, candidates = profile(side, search.thesaurus, search.library.weight), result()
-            yield draft, gathered(candidates) if candidates else None
+    sides = (side_of([block]) for block in blocks)
+    searches = ((side, retrieve(side.sentences, search.library, search.hidden)) for side in sides)
+    begun = deque(islice(searches, PARAGRAPHS_AHEAD))
+    while begun:
+        side, result = begun.popleft()
+        begun.extend(islice(searches, 1))
+        draft, candidates = profile(side, search.thesaurus, search.library.weight), result()
+        yield draft, gathered(candidates) if candidates else None
 
 
 def _refined(found: Study, block: Block, search: Search, vectors: Vectors, models: Models) -> Study:

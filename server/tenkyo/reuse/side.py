@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from tenkyo.formats.document import Block, Document
 from tenkyo.language.features import Features, keys_of
 from tenkyo.language.prose import Prose, Sentence, analyse
@@ -41,42 +39,25 @@ def paragraphs(document: Document) -> list[Block]:
 
 def side_of(blocks: Sequence[Block], path: Path = Path()) -> Side:
     """Paragraphs of one file, in order."""
-    passages = [Passage(path, block.start, block.masked) for block in blocks]
-    proses = [prose_of(block.masked) for block in blocks]
-    return _side(passages, proses, keys_of([sentence for prose in proses for sentence in prose.sentences]))
+    return gathered([Passage(path, block.start, block.masked) for block in blocks])
 
 
-def gathered(passages: Sequence[Passage]) -> Side:
-    """Candidates, in the order of their files. They will be met again, so each is remembered."""
-    proses, parts = zip(*(_analysed(passage.masked) for passage in passages), strict=True)
-    firsts = np.cumsum([0, *(len(prose.sentences) for prose in proses[:-1])])
-    features = Features(
-        np.concatenate([part.keys for part in parts]),
-        np.concatenate([part.rows for part in parts]) + firsts.repeat([len(part.rows) for part in parts]),
-        np.concatenate([part.kinds for part in parts]),
-    )
-    return _side(passages, proses, features)
-
-
-# About 30 MB. Neighbouring paragraphs, and successive edits of one, retrieve much the same passages.
+# About 25 MB. Neighbouring paragraphs, and successive edits of one, retrieve much the same passages.
 REMEMBERED_PASSAGES = 2048
 prose_of = lru_cache(REMEMBERED_PASSAGES)(analyse)
 
 
-@lru_cache(REMEMBERED_PASSAGES)
-def _analysed(masked: str) -> tuple[Prose, Features]:
-    prose = prose_of(masked)
-    return prose, keys_of(prose.sentences)
-
-
-def _side(passages: Sequence[Passage], proses: Sequence[Prose], features: Features) -> Side:
+def gathered(passages: Sequence[Passage]) -> Side:
+    """Passages in the order of their files."""
+    proses = [prose_of(passage.masked) for passage in passages]
+    sentences = [sentence for prose in proses for sentence in prose.sentences]
     owners: list[int] = []
     runs: list[range] = []
     for at, (passage, prose) in enumerate(zip(passages, proses, strict=True)):
         owners += [at] * len(prose.sentences)
         if at + 1 == len(passages) or not _runs_on(passage, passages[at + 1]):
             runs += [range(len(runs), len(owners))] * (len(owners) - len(runs))
-    return Side(passages, proses, [s for prose in proses for s in prose.sentences], owners, runs, features)
+    return Side(passages, proses, sentences, owners, runs, keys_of(sentences))
 
 
 def _runs_on(passage: Passage, following: Passage) -> bool:
