@@ -89,7 +89,7 @@ class Bench:
         text = client.texts[uri]
         if number % len(TYPED) == 0:
             self._caret = text.find("\n\n", self.chance.randrange(len(text) * 9 // 10))
-        client.change(uri, text[: self._caret] + TYPED[number % len(TYPED)] + text[self._caret :], wait)
+        client.edit(uri, [(self._caret, self._caret, TYPED[number % len(TYPED)])], wait)
         self._caret += 1
 
 
@@ -155,9 +155,9 @@ def editing(bench, client, uri, edits):
     seconds, spent = [], cpu(client)
     for number in range(edits):
         client.messages.clear()
-        began = time.perf_counter()
         bench.type(client, uri, number)
-        seconds.append(client.wait(lambda m: client.publishes(m, uri))["at"] - began - DELAY_SECONDS)
+        marks = client.wait(lambda message: client.publishes(message, uri))
+        seconds.append(marks["at"] - client.changed_at - DELAY_SECONDS)
     each = (cpu(client) - spent) / edits * 1000
     show(f"  an edit, past the {DELAY_SECONDS * 1000:.0f} ms delay", f"{spread(seconds)} (CPU {each:.1f} ms)")
 
@@ -220,7 +220,7 @@ def memory(bench, edits):
         sizes, total = [private_mb(client)], edits * 50
         for number in range(total):
             if number % (4 * len(TYPED)) == 0:
-                client.texts[uri] = text
+                client.change(uri, text, wait=False)
             client.messages.clear()
             bench.type(client, uri, number)
             if (number + 1) % (total // 5) == 0:

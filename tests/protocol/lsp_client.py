@@ -168,9 +168,23 @@ class Client:
 
     def change(self, uri, text, wait=True):
         self.texts[uri] = text
+        self.send_changes(uri, [{"text": text}], wait)
+
+    def edit(self, uri, edits, wait=True):
+        """Replace each (start, end, text) in turn, and send only that."""
+        changes = []
+        for start, end, new in edits:
+            text = self.texts[uri]
+            place = {"start": position(text, start, self.encoding), "end": position(text, end, self.encoding)}
+            changes.append({"range": place, "text": new})
+            self.texts[uri] = text[:start] + new + text[end:]
+        self.send_changes(uri, changes, wait)
+
+    def send_changes(self, uri, changes, wait):
         self.versions[uri] += 1
         document = {"uri": uri, "version": self.versions[uri]}
-        self.notify("textDocument/didChange", textDocument=document, contentChanges=[{"text": text}])
+        self.changed_at = time.perf_counter()
+        self.notify("textDocument/didChange", textDocument=document, contentChanges=changes)
         if wait:
             self.settle(uri)
 

@@ -1,5 +1,6 @@
 """An open draft, as the editor has it and as it was last checked."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -23,8 +24,8 @@ from tenkyo.report.shares import ProseMeter
 from tenkyo.spans import Span
 from tenkyo.wording import tr
 
-# A long draft is first checked this far, for its first marks to come soon.
-OPENING_CHARACTERS = 4000
+# A long draft is first checked this far, then so many times as far, and so on, for its marks to come soon.
+OPENING_CHARACTERS, OPENING_GROWTH = 2000, 4
 # Enough of a title to tell the work by, in a message or a menu.
 LONGEST_NAME = 48
 
@@ -44,6 +45,21 @@ class Buffer:
     def lines(self) -> LineIndex:
         return LineIndex(self.text, self.encoding)
 
+    def edited(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> "Buffer":
+        """Each change counts in the text that the one before it left."""
+        text, lines = self.text, self.lines
+        # "Replace all" sends its changes from the end backwards, and one index of lines serves them all.
+        intact = len(text) + 1
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                if span_of(lines, change.range).end >= intact:
+                    lines = LineIndex(text, self.encoding)
+                intact, end = span_of(lines, change.range)
+                text = text[:intact] + change.text + text[end:]
+            else:
+                text, intact = change.text, 0
+        return replace(self, version=version, text=text)
+
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
 
@@ -57,6 +73,10 @@ class Buffer:
 def range_of(lines: LineIndex, span: Span) -> types.Range:
     start, end = (types.Position(*lines.position(offset)) for offset in span)
     return types.Range(start=start, end=end)
+
+
+def span_of(lines: LineIndex, place: types.Range) -> Span:
+    return Span(*sorted(lines.offset(end.line, end.character) for end in (place.start, place.end)))
 
 
 def carried(offset: int, old: Buffer, new: Buffer) -> int | None:
@@ -147,14 +167,16 @@ def check(
     return Checked(buffer, draft, library, replace(report, findings=sifted.kept), sifted.dismissed, unchecked)
 
 
-def opening(draft: Draft) -> Draft:
-    """The draft with only its first paragraphs as prose."""
-    document = draft.document
-    start = document.blocks[0].start if document.blocks else 0
-    blocks = tuple(block for block in document.blocks if block.start < start + OPENING_CHARACTERS)
-    end = max((block.end for block in blocks), default=0)
-    markers = tuple(marker for marker in document.markers if marker.span.start <= end)
-    return replace(draft, document=replace(document, blocks=blocks, markers=markers))
+def openings(draft: Draft) -> Iterator[Draft]:
+    """A long draft with only its first paragraphs as prose, and then with more of them."""
+    document, length = draft.document, OPENING_CHARACTERS
+    start = document.blocks[0].start if document.blocks else len(document.text)
+    while start + OPENING_GROWTH * length < len(document.text):
+        blocks = tuple(block for block in document.blocks if block.start < start + length)
+        end = max(block.end for block in blocks)
+        markers = tuple(marker for marker in document.markers if marker.span.start <= end)
+        yield replace(draft, document=replace(document, blocks=blocks, markers=markers))
+        length *= OPENING_GROWTH
 
 
 def touches(one: Span, other: Span) -> bool:

@@ -26,8 +26,8 @@ class Editor(LanguageServer):
     """Any thread may send: each message is one write to a buffered, and so locked, stream."""
 
     def __init__(self) -> None:
-        # pygls splits lines at characters where LSP does not, which corrupts an incrementally kept copy.
-        sync = types.TextDocumentSyncKind.Full
+        # VS Code holds a whole text back for a quarter of a second, and sends a change at once.
+        sync = types.TextDocumentSyncKind.Incremental
         super().__init__("tenkyo", version("tenkyo"), sync, max_workers=REQUEST_THREADS)
         self.client_commands: frozenset[str] = frozenset()
         self._tokens = count()

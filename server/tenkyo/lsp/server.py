@@ -93,10 +93,11 @@ def _follow_documents(editor: Editor, session: Session) -> None:
             suffix = _SUFFIXES.get(item.language_id.lower(), ".txt")
         session.open(Buffer(item.uri, path, suffix, item.version, item.text, editor.encoding))
 
-    @editor.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def changed(params: types.DidChangeTextDocumentParams) -> None:
-        for change in params.content_changes[-1:]:
-            session.edit(params.text_document.uri, params.text_document.version, change.text)
+        session.edit(params.text_document.uri, params.text_document.version, params.content_changes)
+
+    # In place of pygls's own, which breaks lines at characters where LSP does not.
+    editor.protocol.fm.add_builtin_feature(types.TEXT_DOCUMENT_DID_CHANGE, changed)
 
     @editor.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:

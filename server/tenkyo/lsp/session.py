@@ -1,6 +1,7 @@
 """The open drafts, and what happens to each between an edit and its marks."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Condition
@@ -15,7 +16,7 @@ from tenkyo.library.sources import Scope
 from tenkyo.lsp import faults, project
 from tenkyo.lsp.checker import Checker
 from tenkyo.lsp.diagnostics import diagnostic
-from tenkyo.lsp.drafts import OPENING_CHARACTERS, Buffer, Checked, carried, check, opening
+from tenkyo.lsp.drafts import Buffer, Checked, carried, check, openings
 from tenkyo.lsp.editor import Editor
 from tenkyo.lsp.indexer import Indexer
 from tenkyo.lsp.refiner import Refiner
@@ -72,12 +73,13 @@ class Session:
             self._send_status(tab)
         self._checker.first(buffer.uri)
 
-    def edit(self, uri: str, version: int, text: str) -> None:
+    def edit(self, uri: str, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
+        if not (tab := self._tabs.get(uri)):
+            return
+        buffer = tab.buffer.edited(version, changes)
         with self._lock:
-            if not (tab := self._tabs.get(uri)):
-                return
-            tab.edited |= text != tab.buffer.text
-            tab.buffer = replace(tab.buffer, version=version, text=text)
+            tab.edited |= buffer.text != tab.buffer.text
+            tab.buffer = buffer
         self._checker.first(uri, DELAY_SECONDS)
 
     def close(self, uri: str) -> None:
@@ -203,8 +205,8 @@ class Session:
             self._send_status(tab)
             return None
         first = library.sources and not (last and last.library.sources)
-        if first and len(buffer.text) > 3 * OPENING_CHARACTERS:
-            so_far = check(buffer, opening(draft), library, tab.memo, checkpoint)
+        for opening in openings(draft) if first else ():
+            so_far = check(buffer, opening, library, tab.memo, checkpoint)
             self._show(tab, buffer, replace(so_far, refining=bool(self._refiner)), finished=False)
         return check(buffer, draft, library, tab.memo, checkpoint)
 

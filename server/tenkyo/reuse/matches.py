@@ -1,5 +1,6 @@
 """Turning the stretches that were decided on into matches, with their evidence."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -48,18 +49,27 @@ def sketches(
 ) -> Iterator[tuple[int, Sketch]]:
     """Each with the offset that its draft's side counts from. `blocks` are the studies' paragraphs."""
     proses = [prose for study in studies for prose in study.proses]
-    homes = [number for number, prose in enumerate(proses) for _ in prose.sentences]
-    sentences = [sentence for prose in proses for sentence in prose.sentences]
+    firsts = list(accumulate((len(prose.sentences) for prose in proses), initial=0))
+
+    def home(number: int) -> int:
+        return bisect_right(firsts, number) - 1
+
+    def placed(numbers: range, origin: int = 0) -> Iterator[Placed]:
+        for number in numbers:
+            at = home(number)
+            yield Placed(proses[at], proses[at].sentences[number - firsts[at]], blocks[at].start - origin)
 
     def run_on(before: Taken, after: Taken) -> bool:
         """Whether one mark can cover both. It ends at a formula, a heading or a note."""
-        between = sum(len(sentence.terms) for sentence in sentences[before.sentence + 1 : after.sentence])
+        if after.sentence == before.sentence + 1 and home(before.sentence) == home(after.sentence):
+            return True
+        between = sum(len(one.sentence.terms) for one in placed(range(before.sentence + 1, after.sentence)))
         if between >= FEWEST_TERMS and min(before.link.odds, after.link.odds) >= NEAR_COPY:
             return False
         goes_on = after.lead is before.lead or (not between and after.link.span >= before.link.span)
         return all(
             a.end == b.start or (a.end < b.start and goes_on and document.text[a.end : b.start].isspace())
-            for a, b in pairwise(blocks[homes[before.sentence] : homes[after.sentence] + 1])
+            for a, b in pairwise(blocks[home(before.sentence) : home(after.sentence) + 1])
         )
 
     for stretch in stretches:
@@ -69,11 +79,8 @@ def sketches(
             len(stretch),
         ]
         for part in (stretch[start:end] for start, end in pairwise(cuts)):
-            origin = blocks[homes[part[0].sentence]].start
-            draft = tuple(
-                Placed(proses[homes[n]], sentences[n], blocks[homes[n]].start - origin)
-                for n in range(part[0].sentence, part[-1].sentence + 1)
-            )
+            origin = blocks[home(part[0].sentence)].start
+            draft = tuple(placed(range(part[0].sentence, part[-1].sentence + 1), origin))
             fewest = FEWEST_TRANSLATED_TERMS if part[0].lead.translated else FEWEST_TERMS
             if not any(count >= fewest for count in accumulate(len(one.sentence.terms) for one in draft)):
                 continue
