@@ -1,4 +1,5 @@
 /** One connection to one server process. */
+import type { ChildProcess } from "node:child_process";
 import { type LogOutputChannel, MarkdownString, Uri, languages, workspace, type TextDocument } from "vscode";
 import {
   CloseAction,
@@ -12,9 +13,11 @@ import {
 } from "vscode-languageclient/node";
 import { meaningSettings } from "./meaning";
 import { openOutside, reveal } from "./navigation";
-import type { Program } from "./setup/locate";
 
 const LANGUAGES = ["markdown", "latex", "tex", "plaintext", "typst", "quarto", "rmd"];
+
+/** A server that was told to leave takes less than this to end its workers. */
+const GRACE_MS = 2000;
 
 const DRAFTS = [
   ...LANGUAGES.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
@@ -27,52 +30,63 @@ export function isDraft(document: TextDocument): boolean {
 }
 
 export class Client extends LanguageClient {
-  constructor({ command, env }: Program, cwd: string, log: LogOutputChannel, onClosed: () => void) {
-    super(
-      "tenkyo",
-      "Tenkyo",
-      { command, args: ["serve", "--stdio"], options: { cwd, env: { ...env, ...meaningSettings().env } } },
-      {
-        documentSelector: DRAFTS,
-        outputChannel: log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: {
-          clientCommands: ["tenkyo.sideBySide", "tenkyo.findSource", "tenkyo.addLibrary"],
-          meaning: meaningSettings().enabled,
+  constructor(
+    private readonly child: ChildProcess,
+    log: LogOutputChannel,
+    onClosed: () => void,
+  ) {
+    const spawned = Date.now();
+    let checked = false;
+    super("tenkyo", "Tenkyo", () => Promise.resolve(child), {
+      documentSelector: DRAFTS,
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: {
+        clientCommands: ["tenkyo.sideBySide", "tenkyo.findSource", "tenkyo.addLibrary"],
+        meaning: meaningSettings().enabled,
+      },
+      initializationFailedHandler: () => false,
+      markdown: { supportHtml: true, isTrusted: { enabledCommands: ["tenkyo.sideBySide"] } },
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed() {
+          // After the library's own clean-up, which unregisters the server's commands.
+          setImmediate(onClosed);
+          return { action: CloseAction.DoNotRestart, handled: true };
         },
-        initializationFailedHandler: () => false,
-        markdown: { supportHtml: true, isTrusted: { enabledCommands: ["tenkyo.sideBySide"] } },
-        errorHandler: {
-          error: () => ({ action: ErrorAction.Continue, handled: true }),
-          closed() {
-            // After the library's own clean-up, which unregisters the server's commands.
-            setImmediate(onClosed);
-            return { action: CloseAction.DoNotRestart, handled: true };
-          },
+      },
+      connectionOptions: {
+        messageStrategy: {
+          handleMessage: (message, next) => (isOutdated(message) ? undefined : next(message)),
         },
-        connectionOptions: {
-          messageStrategy: {
-            handleMessage: (message, next) => (isOutdated(message) ? undefined : next(message)),
-          },
+      },
+      middleware: {
+        handleDiagnostics(uri, diagnostics, next) {
+          if (!checked)
+            log.info(`The first check was done ${Date.now() - spawned} ms after the server was started`);
+          checked = true;
+          next(uri, diagnostics);
         },
-        middleware: {
-          async provideHover(document, position, token, next) {
-            const hover = await next(document, position, token);
-            for (const part of hover?.contents ?? []) {
-              if (part instanceof MarkdownString) part.value = themed(part.value);
-            }
-            return hover;
-          },
-          window: {
-            async showDocument({ uri, external, selection, takeFocus }) {
-              if (external) await openOutside(Uri.parse(uri));
-              else await reveal({ uri, range: selection }, { preserveFocus: !takeFocus });
-              return { success: true };
-            },
+        async provideHover(document, position, token, next) {
+          const hover = await next(document, position, token);
+          for (const part of hover?.contents ?? []) {
+            if (part instanceof MarkdownString) part.value = themed(part.value);
+          }
+          return hover;
+        },
+        window: {
+          async showDocument({ uri, external, selection, takeFocus }) {
+            if (external) await openOutside(Uri.parse(uri));
+            else await reveal({ uri, range: selection }, { preserveFocus: !takeFocus });
+            return { success: true };
           },
         },
       },
-    );
+    });
+  }
+
+  override dispose(): Promise<void> {
+    return super.dispose().finally(() => setTimeout(() => this.child.kill("SIGKILL"), GRACE_MS));
   }
 
   /** The editor renders these tags, though the library's list leaves them out. */

@@ -19,6 +19,7 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Tenkyo", { log: true });
   const folders = { bundled: context.asAbsolutePath("bundled"), storage: context.globalStorageUri.fsPath };
   const server = (running = new Server(folders, context.globalState, log));
+  void server.restart();
   const drafts = new Drafts(server);
   const sideBySide = new SideBySide(server, drafts, context.extensionUri);
 
@@ -80,7 +81,6 @@ export function activate(context: ExtensionContext): void {
         void server.restart();
     }),
   );
-  void server.restart();
 }
 
 export function deactivate(): Promise<void> | undefined {

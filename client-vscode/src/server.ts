@@ -1,5 +1,7 @@
 /** The server's life: finding it, setting it up, starting it, and starting it again when it dies. */
-import { mkdir } from "node:fs/promises";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
 import { EventEmitter, type LogOutputChannel, type Memento, commands, l10n, workspace } from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
 import { Client } from "./client";
@@ -46,8 +48,7 @@ export class Server {
       await this.stop();
       this.enter("installing");
       // Another window may have set up since this one looked.
-      if (repairing || !(await findInstalled(this.folders)))
-        installed = await setUp(this.folders, this.log, meaning);
+      if (repairing || !findInstalled(this.folders)) installed = await setUp(this.folders, this.log, meaning);
       await this.start();
     }, "installing");
     return installed;
@@ -56,7 +57,6 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
-    // The library logs a server that will not stop, and kills it.
     await client?.dispose().catch(() => undefined);
   }
 
@@ -90,17 +90,27 @@ export class Server {
     return (this.queue = this.queue.then(task).catch((error: unknown) => this.fail(error as Error)));
   }
 
+  /** Nothing before the spawn waits on I/O: as a window opens, each wait gives way to other extensions. */
   private async start(): Promise<void> {
     await this.stop();
-    await mkdir(this.folders.storage, { recursive: true });
-    const program = await locate(workspace.getConfiguration("tenkyo").get("server.path", ""), this.folders);
+    mkdirSync(this.folders.storage, { recursive: true });
+    const program = locate(workspace.getConfiguration("tenkyo").get("server.path", ""), this.folders);
     if (!program) return this.missing();
-    this.enter("starting");
+    const child = spawn(program.command, ["serve", "--stdio"], {
+      // Not in the workspace: Windows looks for libraries in a program's folder of work, and locks that folder.
+      cwd: this.folders.storage,
+      env: { ...program.env, ...meaningSettings().env },
+      windowsHide: true,
+    });
     this.log.info(`Starting ${program.command}`);
-    // Not in the workspace: Windows looks for libraries in a program's folder of work, and locks that folder.
-    const client: Client = new Client(program, this.folders.storage, this.log, () => this.closed(client));
+    this.enter("starting");
+    await once(child, "spawn");
+    const client: Client = new Client(child, this.log, () => this.closed(client));
     client.onNotification("tenkyo/status", (status: Status) => this.statusChanged.fire(status));
-    await client.start();
+    await client.start().catch((error: unknown) => {
+      child.kill();
+      throw error;
+    });
     this.client = client;
     this.enter("running");
   }
@@ -108,7 +118,7 @@ export class Server {
   /** Offers once for each version. After that the status bar and the side view are reminder enough. */
   private async missing(): Promise<void> {
     this.enter("missing");
-    const stamp = await readStamp(this.folders.bundled);
+    const stamp = readStamp(this.folders.bundled);
     const offered = this.memory.get<string>("offered");
     if (offered === stamp) return;
     await this.memory.update("offered", stamp);

@@ -16,6 +16,7 @@ const UV = `#!/bin/sh
 [ "$1" = pip ] && [ -n "$HANG" ] && echo hanging >&2 && exec sleep 600
 [ "$1" = pip ] && [ -n "$FAIL" ] && printf 'Resolved\\nerror: No space\\n  Caused by: disk\\n' >&2 && exit 1
 [ -n "$NO_PYTHON" ] && [ "$1" = venv ] && echo "error: $*" >&2 && exit 1
+case "$NO_EXTRA$*" in 1*meaning*) echo "error: $*" >&2 && exit 1 ;; esac
 mkdir -p "$VIRTUAL_ENV/bin"
 for name in python tenkyo; do printf '#!/bin/sh\\n' > "$VIRTUAL_ENV/bin/$name"; chmod +x "$VIRTUAL_ENV/bin/$name"; done
 `;
@@ -32,6 +33,7 @@ async function fixture(t: TestContext) {
   fs.mkdirSync(folders.bundled);
   fs.writeFileSync(path.join(folders.bundled, "installer.lock"), lock);
   fs.writeFileSync(path.join(folders.bundled, "stamp"), "1");
+  fs.writeFileSync(path.join(folders.bundled, "tenkyo.whl"), "");
 
   const links = ["0.9", "1.0"].flatMap((version) =>
     [...TAGS, "win32", "win_arm64", "win_amd64"].map(
@@ -90,7 +92,20 @@ void describe(
       await assert.rejects(setUp({ env: { FAIL: "1" } }), { message: "No space Caused by: disk" });
       assert.deepEqual(fs.readdirSync(folders.storage), []);
       await setUp();
-      assert.ok(await findInstalled(folders));
+      assert.ok(findInstalled(folders));
+    });
+
+    void test("PyTorch is the CPU's build, and a failure to add it keeps the environment that worked", async (t) => {
+      const { folders, setUp } = await fixture(t);
+      await setUp();
+      const before = findInstalled(folders);
+      const stages: string[] = [];
+      await assert.rejects(
+        setUp({ meaning: true, env: { NO_EXTRA: "1" }, onStage: (stage) => stages.push(stage) }),
+        process.platform === "linux" ? /\[meaning\].*--torch-backend cpu/ : /\[meaning\]/,
+      );
+      assert.equal(stages.at(-1), "meaning");
+      assert.equal(findInstalled(folders), before);
     });
 
     void test("with no Python at all, the failed download is what is reported", async (t) => {
@@ -101,29 +116,29 @@ void describe(
     void test("cancelling ends uv, and keeps the environment that worked", async (t) => {
       const { folders, setUp } = await fixture(t);
       await setUp();
-      const before = await findInstalled(folders);
+      const before = findInstalled(folders);
       const abort = new AbortController();
       await assert.rejects(setUp({ env: { HANG: "1" }, signal: abort.signal, log: () => abort.abort() }));
-      assert.equal(await findInstalled(folders), before);
+      assert.equal(findInstalled(folders), before);
       assert.equal(fs.readdirSync(folders.storage).length, 1);
     });
 
     void test("setting up again replaces the environment", async (t) => {
       const { folders, setUp } = await fixture(t);
       await setUp();
-      const before = await findInstalled(folders);
+      const before = findInstalled(folders);
       await setUp();
-      assert.ok(![before, undefined].includes(await findInstalled(folders)));
+      assert.ok(![before, undefined].includes(findInstalled(folders)));
     });
 
     void test("another version's environment is not used, nor an interrupted one", async (t) => {
       const { folders, setUp } = await fixture(t);
       await setUp();
       fs.writeFileSync(path.join(folders.bundled, "stamp"), "2");
-      assert.equal(await findInstalled(folders), undefined);
+      assert.equal(findInstalled(folders), undefined);
       await setUp();
-      fs.rmSync(path.resolve((await findInstalled(folders)) ?? assert.fail(), "../../../stamp"));
-      assert.equal(await findInstalled(folders), undefined);
+      fs.rmSync(path.resolve(findInstalled(folders) ?? assert.fail(), "../../../stamp"));
+      assert.equal(findInstalled(folders), undefined);
     });
 
     void test("the setting comes first, then our environment, then PATH, and never a relative path", async (t) => {
@@ -137,13 +152,13 @@ void describe(
       fs.writeFileSync(theirs, "");
       process.chdir(root);
       process.env.PATH = ":.";
-      assert.equal(await locate("", folders), undefined);
-      await assert.rejects(locate("./tenkyo", folders), BadSetting);
+      assert.equal(locate("", folders), undefined);
+      assert.throws(() => locate("./tenkyo", folders), BadSetting);
       process.env.PATH = `${root}:${searchPath ?? ""}`;
-      assert.equal((await locate("", folders))?.command, theirs);
+      assert.equal(locate("", folders)?.command, theirs);
       await setUp();
-      assert.equal((await locate("", folders))?.command, await findInstalled(folders));
-      assert.equal((await locate(`"${theirs}"`, folders))?.command, theirs);
+      assert.equal(locate("", folders)?.command, findInstalled(folders));
+      assert.equal(locate(`"${theirs}"`, folders)?.command, theirs);
     });
   },
 );

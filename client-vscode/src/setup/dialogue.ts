@@ -20,8 +20,17 @@ const STAGES: Record<Stage, { share: number; doing: () => string; failed: (cause
     failed: (cause) =>
       l10n.t("Tenkyo could not install its checker. Check your connection and disk space. {0}", cause),
   },
+  meaning: {
+    share: 5,
+    doing: () => l10n.t("installing what checks meaning"),
+    failed: (cause) =>
+      l10n.t(
+        "Tenkyo could not install what checks meaning. Check your connection and disk space. {0}",
+        cause,
+      ),
+  },
   trial: {
-    share: 45,
+    share: 40,
     doing: () => l10n.t("finishing"),
     failed: (cause) => l10n.t("Tenkyo's checker does not run on this computer. {0}", cause),
   },

@@ -4,8 +4,8 @@
  * Each try builds in a new folder, and writes its stamp last. So an interrupted try is never used, two windows
  * can set up at once, and nothing has to replace a file that Windows has locked.
  */
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, readdir, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { existsSync, mkdirSync, readFileSync, readdirSync, utimesSync } from "node:fs";
+import { mkdir, mkdtemp, readFile, readdir, rm, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { EXE, PYPI, fetchUv, run } from "./uv";
 
@@ -27,7 +27,7 @@ export interface Folders {
   storage: string;
 }
 
-export type Stage = "installer" | "python" | "packages" | "trial";
+export type Stage = "installer" | "python" | "packages" | "meaning" | "trial";
 
 export interface InstallOptions {
   index: string;
@@ -40,22 +40,21 @@ export interface InstallOptions {
   log: (text: string) => void;
 }
 
-export function readStamp(folder: string): Promise<string> {
-  return readFile(path.join(folder, STAMP), "utf8");
+export function readStamp(folder: string): string {
+  return readFileSync(path.join(folder, STAMP), "utf8");
 }
 
 /** The server that was installed from exactly what this .vsix carries. Clears out disused environments. */
-export async function findInstalled({ bundled, storage }: Folders): Promise<string | undefined> {
-  await mkdir(storage, { recursive: true });
-  const wanted = await readStamp(bundled);
+export function findInstalled({ bundled, storage }: Folders): string | undefined {
+  mkdirSync(storage, { recursive: true });
+  const wanted = readStamp(bundled);
   let found: string | undefined;
-  for (const name of (await readdir(storage)).filter((name) => name.startsWith(PREFIX))) {
-    const folder = path.join(storage, name);
-    const stamp = await readStamp(folder).catch(() => undefined);
+  for (const folder of environments(storage)) {
     // The interpreter is a link to the machine's Python, which may have been removed since.
-    if (stamp === wanted && existsSync(program(folder, "tenkyo")) && existsSync(program(folder, "python"))) {
+    const parts = [path.join(folder, STAMP), program(folder, "tenkyo"), program(folder, "python")];
+    if (parts.every(existsSync) && readStamp(folder) === wanted) {
       found = program(folder, "tenkyo");
-      await utimes(folder, new Date(), new Date());
+      utimesSync(folder, new Date(), new Date());
     } else {
       void removeIfDisused(folder);
     }
@@ -70,21 +69,17 @@ export async function install(folders: Folders, options: InstallOptions): Promis
   try {
     await build(folder, folders, options);
     // Setting up again is how a writer repairs a damaged environment, so the new one must win.
-    for (const name of (await readdir(folders.storage)).filter((name) => name.startsWith(PREFIX))) {
-      await remove(path.join(folders.storage, name, STAMP));
-    }
-    await writeFile(path.join(folder, STAMP), await readStamp(folders.bundled));
+    for (const other of environments(folders.storage)) await remove(path.join(other, STAMP));
+    await writeFile(path.join(folder, STAMP), readStamp(folders.bundled));
   } catch (error) {
     await remove(folder);
     throw error;
   }
 }
 
-/** The process's variables without those that would mix another Python's packages into the server's. */
+/** The process's variables without Python's, which could mix in other packages or turn off the bytecode. */
 export function isolatedEnv(): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^PYTHON(HOME|PATH)$/i.test(name)),
-  );
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^PYTHON/i.test(name)));
 }
 
 async function build(folder: string, { bundled, storage }: Folders, options: InstallOptions): Promise<void> {
@@ -122,13 +117,23 @@ async function build(folder: string, { bundled, storage }: Folders, options: Ins
   const wheels = (await readdir(bundled)).filter((name) => name.endsWith(".whl"));
   await uv(...pip, "--require-hashes", "-r", "requirements.lock", "--build-constraints", "installer.lock");
   await uv(...pip, "--no-deps", "--no-index", ...wheels);
-  if (options.meaning) await uv(...pip, ...wheels.map((wheel) => `./${wheel}[meaning]`), ...CPU_TORCH);
+  if (options.meaning) {
+    onStage("meaning");
+    await uv(...pip, ...wheels.map((wheel) => `./${wheel}[meaning]`), ...CPU_TORCH);
+  }
 
   onStage("trial");
-  await run(program(folder, "python"), ["-I", "-c", "import fugashi, numpy, tantivy, tenkyo"], settings);
+  // This also compiles the standard library's modules, which uv's Python comes without.
+  await run(program(folder, "python"), ["-I", "-c", "import fugashi, tenkyo.lsp.server"], settings);
   await uv("cache", "clean").catch(() => log("The download cache could not be cleared."));
   await remove(uvPath);
   signal.throwIfAborted();
+}
+
+function environments(storage: string): string[] {
+  return readdirSync(storage)
+    .filter((name) => name.startsWith(PREFIX))
+    .map((name) => path.join(storage, name));
 }
 
 function program(folder: string, name: string): string {

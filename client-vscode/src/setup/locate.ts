@@ -16,7 +16,7 @@ export class BadSetting extends Error {}
  * The path in the setting, else the extension's own environment, else `tenkyo` on PATH.
  * Relative paths never count: they would let the open folder supply the program.
  */
-export async function locate(setting: string, folders: Folders): Promise<Program | undefined> {
+export function locate(setting: string, folders: Folders): Program | undefined {
   if (setting.trim()) {
     // Windows Explorer's "Copy as path" adds the quotation marks.
     const named = setting
@@ -27,7 +27,7 @@ export async function locate(setting: string, folders: Folders): Promise<Program
     if (!command) throw new BadSetting(setting);
     return { command, env: process.env };
   }
-  const own = await findInstalled(folders);
+  const own = findInstalled(folders);
   if (own) return { command: own, env: isolatedEnv() };
   const command = onPath("tenkyo");
   return command ? { command, env: process.env } : undefined;

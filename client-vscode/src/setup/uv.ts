@@ -63,12 +63,13 @@ async function download(url: string, signal?: AbortSignal): Promise<{ url: strin
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return { url: response.url || url, body: Buffer.from(await response.arrayBuffer()) };
   } catch (error) {
-    // Node's own message is only "fetch failed".
-    const { message, cause } = error as Error;
-    throw new Error(`${url}: ${cause instanceof Error && cause.message ? cause.message : message}`, {
-      cause: error,
-    });
+    throw new Error(`${url}: ${rootCause(error as Error)}`, { cause: error });
   }
+}
+
+/** Node says only "fetch failed", and calls a proxy's demand for a password "cancelled". */
+function rootCause({ message, cause }: Error): string {
+  return (cause instanceof Error && rootCause(cause)) || message;
 }
 
 export interface RunOptions {

@@ -43,6 +43,7 @@ async function main(): Promise<void> {
   const steps = chosenSteps();
   const session = new Session(options.server ? { "tenkyo.server.path": path.resolve(options.server) } : {});
   const bench = new Workbench(await session.open(language));
+  await bench.trust(true);
   for (const [name, step] of steps) {
     const started = Date.now();
     const folder = path.join(session.workspace, name);

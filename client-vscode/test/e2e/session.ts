@@ -28,6 +28,7 @@ const SETTINGS = {
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "once",
   "telemetry.telemetryLevel": "off",
   "update.mode": "none",
   "window.autoDetectColorScheme": true,
@@ -46,15 +47,21 @@ export class Session {
   private host?: ChildProcess;
   private browser?: Browser;
 
-  constructor(machineSettings: object) {
+  constructor(private readonly machineSettings: object) {
     fs.mkdirSync(this.workspace);
-    for (const [scope, values] of Object.entries({ User: SETTINGS, Machine: machineSettings })) {
-      fs.mkdirSync(path.join(this.userData, scope), { recursive: true });
-      fs.writeFileSync(path.join(this.userData, scope, "settings.json"), JSON.stringify(values));
-    }
+    this.configure();
     // Also on Ctrl-C and on an uncaught error.
     process.on("exit", () => this.removeAll());
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+  }
+
+  /** Sets the writer's own settings, in place of those that an earlier call added. */
+  configure(user: object = {}, machine: object = {}): void {
+    const scopes = { User: { ...SETTINGS, ...user }, Machine: { ...this.machineSettings, ...machine } };
+    for (const [scope, values] of Object.entries(scopes)) {
+      fs.mkdirSync(path.join(this.userData, scope), { recursive: true });
+      fs.writeFileSync(path.join(this.userData, scope, "settings.json"), JSON.stringify(values));
+    }
   }
 
   async open(language: string): Promise<Page> {
@@ -68,7 +75,6 @@ export class Session {
     // What a language pack sets. Extensions follow it; the workbench's own menus stay in English.
     await page.addInitScript(`globalThis._VSCODE_NLS_LANGUAGE = ${JSON.stringify(language)}`);
     await page.goto(`${url}?folder=${encodeURIComponent(this.workspace)}`);
-    await page.locator(".explorer-folders-view").waitFor();
     return page;
   }
 
@@ -98,6 +104,10 @@ export class Session {
       .join("");
   }
 
+  lastLogged(name: string, line: RegExp): string[] {
+    return [...this.log(name).matchAll(new RegExp(line, "gm"))].at(-1) ?? [];
+  }
+
   async close(): Promise<void> {
     await this.browser?.close();
     this.removeAll();
@@ -124,7 +134,7 @@ export class Session {
     const base = [codeServer, "--config", path.join(this.home, "config.yaml"), ...folders];
     const env = this.environment();
     execFileSync(node, [...base, "--install-extension", VSIX], { env });
-    const off = ["telemetry", "update-check", "proxy", "workspace-trust"].map((name) => `--disable-${name}`);
+    const off = ["telemetry", "update-check", "proxy"].map((name) => `--disable-${name}`);
     const host = (this.host = spawn(node, [...base, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off], {
       env,
       detached: true,

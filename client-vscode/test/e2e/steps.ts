@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { ROOT } from "../../scripts/places";
+import { emptyIndexBehindProxy } from "./proxy";
 import type { Session } from "./session";
 import type { Texts } from "./texts";
 import { type Workbench, eventually, squeezed } from "./workbench";
@@ -21,6 +22,7 @@ export interface Scene {
 const EXAMPLES = path.join(ROOT, "examples");
 /** Setting up downloads the dependencies and builds the dictionary's package. */
 const INSTALL_MS = 10 * 60 * 1000;
+const RELOADS = 3;
 
 /** Opens a draft that has the example's library and bibliography. */
 async function openDraft({ bench, folder }: Scene, text: string, name = "draft.md"): Promise<string> {
@@ -286,15 +288,91 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     await bench.marksAre(texts.rewrite, texts.rewrite);
   },
 
-  /** Prints the time from activation to the first marks, with a warm index. Machines differ, so it sets no limit. */
+  /** The index is behind a proxy and has nothing, so no model is ever downloaded. */
+  async meaning(scene) {
+    const { bench, session, says, texts, shoot } = scene;
+    const network = await emptyIndexBehindProxy();
+    try {
+      session.configure(
+        { "http.proxy": network.proxy },
+        { "tenkyo.install.indexUrl": network.index, "tenkyo.server.path": "" },
+      );
+      await bench.openFolder(session.workspace);
+      await openDraft(scene, texts.rewrite);
+      await bench.command(says("Check Meaning Too"));
+      await bench.dialogue.filter({ hasText: /\d [GM]B/ }).waitFor();
+      await shoot("question");
+      await bench.dialogue.getByRole("button", { name: "Cancel" }).click();
+      await bench.command(says("Check Meaning Too"));
+      assert.deepEqual(network.tunnelled, []);
+      await bench.dialogue.getByRole("button", { name: says("Download") }).click();
+      await bench
+        .toast(/simple\/uv\/: HTTP 404/)
+        .getByRole("button", { name: says("Try Again") })
+        .waitFor();
+      await shoot("failed");
+      assert.deepEqual(network.tunnelled, [new URL(network.index).host]);
+      assert.doesNotMatch(
+        fs.readFileSync(path.join(session.userData, "Machine/settings.json"), "utf8"),
+        /meaning/,
+      );
+    } finally {
+      network.close();
+      session.configure();
+    }
+    await bench.marksAre(texts.rewrite);
+  },
+
+  async restricted(scene) {
+    const { bench, session, texts, shoot } = scene;
+    const folder = path.join(session.home, "from a stranger");
+    const program = path.join(folder, "tenkyo");
+    const settings = {
+      "tenkyo.server.path": program,
+      "tenkyo.meaning.enabled": true,
+      "tenkyo.meaning.modelsFolder": folder,
+    };
+    fs.mkdirSync(path.join(folder, ".vscode"), { recursive: true });
+    fs.writeFileSync(path.join(folder, ".vscode/settings.json"), JSON.stringify(settings));
+    fs.writeFileSync(program, '#!/bin/sh\ntouch "$0.ran"\n', { mode: 0o755 });
+    await bench.openFolder(folder);
+    await bench.trust(false);
+    await bench.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor();
+    await openRewrite({ ...scene, folder });
+    // With the models on, it would be refining, or partly checked for want of them.
+    await bench.statusIs("warning");
+    await bench.hover(texts.inRewrite, texts.inSource);
+    await shoot("marked");
+    assert.ok(!fs.existsSync(`${program}.ran`));
+    for (const id of session.servers()) {
+      assert.ok(!fs.readFileSync(`/proc/${id}/environ`, "utf8").includes(`TENKYO_MODELS_DIR=${folder}`));
+    }
+    await bench.openFolder(session.workspace);
+  },
+
+  /** Prints the times from activation to the first marks, with a warm index. Machines differ, so it sets no limit. */
   async reload(scene) {
     const { bench, session } = scene;
     await openExample(scene);
-    const marked = await bench.reloadUntilMarked();
-    const activations = session
-      .log("remoteexthost.log")
-      .matchAll(/^(\S+ \S+) .*_doActivateExtension tenkyo/gm);
-    const activated = Date.parse([...activations].at(-1)?.[1] ?? assert.fail("No activation is logged"));
-    console.log(`        first marks ${marked - activated} ms after activation`);
+    for (let run = 0; run < RELOADS; run++) {
+      const marked = await bench.reloadUntilMarked();
+      const [, activated = ""] = session.lastLogged(
+        "remoteexthost.log",
+        /^(\S+ \S+) .*_doActivateExtension tenkyo/,
+      );
+      const start = Date.parse(activated);
+      const [checked, server] = await eventually(() => {
+        const [, time = "", took] = session.lastLogged(
+          "Tenkyo.log",
+          /^(\S+ \S+) .*first check was done (\d+)/,
+        );
+        assert.ok(Date.parse(time) > start);
+        return [Date.parse(time), Number(took)] as const;
+      });
+      console.log(
+        `        first marks ${marked - start} ms after activation:`,
+        `${checked - server - start} to start the server, ${server} in it, ${marked - checked} to draw`,
+      );
+    }
   },
 };

@@ -63,6 +63,22 @@ export class Workbench {
     return this.page.locator(".sidebar .customview-tree .monaco-list-row", { hasText: text });
   }
 
+  get dialogue(): Locator {
+    return this.page.locator(".monaco-dialog-box");
+  }
+
+  /** Answers the question that a folder gets when it is first opened. */
+  async trust(trusted: boolean): Promise<void> {
+    await this.dialogue.getByRole("button", { name: trusted ? /^Yes/ : /^No/ }).click();
+    await this.page.locator(".explorer-folders-view").waitFor();
+  }
+
+  /** Loads the window afresh, with that folder. */
+  async openFolder(folder: string): Promise<void> {
+    await this.page.goto(new URL(`?folder=${encodeURIComponent(folder)}`, this.page.url()).href);
+    await this.page.locator(".statusbar-item").first().waitFor();
+  }
+
   /** Each state of the status bar item has an icon of its own. */
   async statusIs(icon: string): Promise<void> {
     await this.status.locator(`.codicon-${icon}`).waitFor();
