@@ -134,6 +134,13 @@ def test_the_output_never_replaces_an_input(tenkyo, copied, target):
     assert Path(target).read_bytes() == before
 
 
+def test_the_output_is_never_text_under_another_formats_name(tenkyo, copied):
+    with pytest.raises(SystemExit, match="2"):
+        tenkyo("check", "draft.md", "-o", "report.pdf")
+    tenkyo("check", "draft.md", "-o", "report.HTM")
+    assert not Path("report.pdf").exists() and "</html>" in Path("report.HTM").read_text("utf-8")
+
+
 def test_index_lists_what_was_not_read(tenkyo, copied, write):
     write("references/scan.pdf", b"not a PDF")
     outcome = tenkyo("index")

@@ -8,6 +8,8 @@ from pathlib import Path
 from tenkyo.wording import tr, use_language
 
 _FORMATS = ("text", "json", "html")
+# A report under such a name is expected to be in that format. Any other name gets text.
+_FORMAT_SUFFIXES = frozenset({"csv", "docx", "html", "json", "pdf", "sarif", "xlsx"})
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:
@@ -22,6 +24,13 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
         parser.exit(2, parser.format_help())
     if arguments.command == "compare" and len(arguments.files) != (0 if arguments.pairs else 2):
         parser.error(tr("compare takes a draft and a source, or --pairs FILE"))
+    if "formats" in arguments and not arguments.format:
+        suffix = arguments.output.suffix.lower().lstrip(".") if arguments.output else ""
+        suffix = "html" if suffix == "htm" else suffix
+        arguments.format = suffix if suffix in _FORMAT_SUFFIXES else "text"
+        if arguments.format not in arguments.formats:
+            known = ", ".join(arguments.formats)
+            parser.error(tr("can't write .{suffix}. The formats are {known}", suffix=suffix, known=known))
     return arguments
 
 
@@ -74,8 +83,6 @@ def _parser() -> ArgumentParser:
 
     serve = command("serve", tr("run the language server"))
     serve.add_argument("--stdio", action="store_true", help=tr("use standard input and output (the default)"))
-    # vscode-languageclient adds this itself.
-    serve.add_argument("--clientProcessId", help=SUPPRESS)
     return parser
 
 
@@ -109,6 +116,7 @@ def _add_meaning(parser: ArgumentParser) -> None:
 
 def _add_report(parser: ArgumentParser, *more_formats: str) -> None:
     formats = (*_FORMATS, *more_formats)
+    parser.set_defaults(formats=formats)
     parser.add_argument("--format", choices=formats, help=tr("default: text, or what the output's name says"))
     parser.add_argument(
         "-o", "--output", type=_path, metavar="FILE", help=tr("write the report to this file")

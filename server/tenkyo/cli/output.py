@@ -24,7 +24,7 @@ def write_report(
     writers: Mapping[str, Callable[[Results, Names], str]],
 ) -> None:
     file: Path | None = arguments.output
-    writer = writers.get(arguments.format or (file.suffix.lower().lstrip(".") if file else ""))
+    writer = writers.get(arguments.format)
     if writer and file:
         _save(file, writer(results, name))
     elif writer:
