@@ -65,6 +65,8 @@ export class Client extends LanguageClient {
           if (!checked)
             log.info(`The first check was done ${Date.now() - spawned} ms after the server was started`);
           checked = true;
+          // The hover links to the source already. A third mention would push Quick Fix out of its box.
+          for (const diagnostic of diagnostics) diagnostic.relatedInformation = undefined;
           next(uri, diagnostics);
         },
         async provideHover(document, position, token, next) {

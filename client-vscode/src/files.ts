@@ -31,16 +31,18 @@ export async function addLibrary(server: Server, draft?: TextDocument, given?: U
   const folder = given ?? (await askFolder(l10n.t("Choose the folder that holds your sources"), draft));
   if (!folder) return;
   const argument = { folder: folder.toString(), uri: draft?.uri.toString() };
-  void announce(await server.execute("tenkyo.server.addLibrary", argument), openInside);
+  void announce(
+    await server.execute("tenkyo.server.addLibrary", argument),
+    openInside,
+    l10n.t("Open tenkyo.toml"),
+  );
 }
 
 /** Once only: a Markdown file is not always a draft, and the status bar goes on saying it. */
 export async function offerLibrary(memory: Memento): Promise<void> {
   if (memory.get("offeredLibrary")) return;
   void memory.update("offeredLibrary", true);
-  const message = l10n.t(
-    "Tenkyo compares your draft with the sources in a folder of yours. There is none yet.",
-  );
+  const message = l10n.t("To check your draft, Tenkyo needs the folder where you keep your sources.");
   if (await window.showInformationMessage(message, l10n.t("Add a Library Folder")))
     await commands.executeCommand("tenkyo.addLibrary");
 }
@@ -84,6 +86,10 @@ function askTarget(subject?: string): Thenable<Uri | undefined> {
   return window.showSaveDialog({ title: l10n.t("Save the report"), defaultUri, filters: { HTML: ["html"] } });
 }
 
-async function announce({ message, uri }: Outcome, open: (uri: Uri) => Thenable<unknown>): Promise<void> {
-  if (await window.showInformationMessage(withoutLinks(message), l10n.t("Open"))) await open(Uri.parse(uri));
+async function announce(
+  { message, uri }: Outcome,
+  open: (uri: Uri) => Thenable<unknown>,
+  button = l10n.t("Open"),
+): Promise<void> {
+  if (await window.showInformationMessage(withoutLinks(message), button)) await open(Uri.parse(uri));
 }

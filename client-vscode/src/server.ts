@@ -103,6 +103,9 @@ export class Server {
       windowsHide: true,
     });
     this.log.info(`Starting ${program.command}`);
+    child.on("exit", (status, signal) =>
+      this.log.info(`The server ended: ${signal ?? `status ${String(status)}`}`),
+    );
     this.enter("starting");
     await once(child, "spawn");
     const client: Client = new Client(child, this.log, () => this.closed(client));

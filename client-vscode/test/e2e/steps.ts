@@ -283,6 +283,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
       assert.ok(await bench.status.locator(".codicon-error").isVisible());
     });
     await bench.marksAre();
+    await eventually(() => assert.match(session.log("Tenkyo.log"), /The server ended: SIGKILL/));
     await shoot("stopped");
     await bench.status.click();
     await bench.marksAre(texts.rewrite, texts.rewrite);
