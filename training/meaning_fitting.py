@@ -18,6 +18,20 @@ def fit(rows, answers, names, weights=None, strength=1.0, caution=0.0):
     return dict(zip(names, slopes, strict=True)) | {"bias": bias - caution}
 
 
+def fit_best(tables, answers, weights=None, strength=1.0, caution=0.0):
+    """`fit`, where each input has a value for every sentence of a source, and nobody labelled the right one.
+
+    The best under the last fit stands in.
+    """
+    names = list(tables[0])
+    model = dict.fromkeys(names, 0.0) | {"cosine": 1.0}
+    for _ in range(3):
+        best = (sum(model[name] * table[name] for name in names).argmax() for table in tables)
+        rows = [{name: table[name][at] for name in names} for table, at in zip(tables, best, strict=True)]
+        model = fit(rows, answers, names, weights, strength, caution)
+    return model
+
+
 _draw = cache(lambda sketch: draw(sketch, lambda _: (), load_thesaurus()))
 
 

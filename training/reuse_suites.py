@@ -67,7 +67,7 @@ def _span(record: dict) -> Span:
 def _in_library(path: Path, library: Library, hidden: frozenset[Path], cases: list[Case]) -> Example:
     document = formats.read(path)
     blocks = paragraphs(document)
-    units = list(with_candidates(blocks, Search(library, hidden, load_thesaurus(), japanese=True)))
+    units = list(with_candidates(blocks, Search(library, hidden, load_thesaurus())))
     return Example(path.name, document, blocks, units, cases)
 
 

@@ -16,7 +16,6 @@ from tenkyo.library.exclusion import Exclusion, exclusion
 from tenkyo.library.snapshot import Library
 from tenkyo.library.sources import Scope
 from tenkyo.meaning.models import Models
-from tenkyo.meaning.vectors import mostly_japanese
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.decision import THRESHOLDS, threshold_for
 from tenkyo.reuse.distance import tallied_distance
@@ -89,8 +88,7 @@ def check(
     memo = memo or Memo()
     document, settings, references = draft.document, draft.settings, draft.references
     excluded, thesaurus = draft.exclusion(library), load_thesaurus(settings.synonyms)
-    japanese = mostly_japanese([block.masked for block in document.blocks])
-    search = Search(library, excluded.hidden, thesaurus, japanese, models)
+    search = Search(library, excluded.hidden, thesaurus, models)
     threshold = threshold_for(settings.sensitivity, library.size)
     matches = find_in_library(document, search, threshold, memo.reuse, checkpoint)
     shelf = open_shelf(references, library, thesaurus, excluded.hidden, models)

@@ -54,17 +54,18 @@ def test_embedding_resumes_and_is_redone_only_for_changed_text(models, project):
     scope = Scope((project / "references",))
     first = counting(models.runner, progress=lambda _stage, done, _total: done == 1 and cancel())
     with pytest.raises(Cancelled):
-        open_vectors(open_library(scope), False, first)
+        open_vectors(open_library(scope), first)
     second = counting(models.runner)
-    assert len(open_vectors(open_library(scope), False, second).sources) == 3
+    assert len(open_vectors(open_library(scope), second)[False].paths) == 3
     assert first.runner.asked
     assert set(first.runner.asked).isdisjoint(second.runner.asked)
 
     with (project / "references/white-roofs.md").open("a", encoding="utf-8") as source:
         source.write(f"\n{SENTENCES[2]}\n")
     third = counting(models.runner)
-    open_vectors(open_library(scope), False, third)
-    assert third.runner.asked == SENTENCES[2:]
+    open_vectors(open_library(scope), third)
+    assert "march" in third.runner.asked
+    assert set(third.runner.asked) <= {"interest", "rates", "rose", "march"}
 
 
 def test_the_store_holds_no_text_and_is_rebuilt_when_damaged(models):

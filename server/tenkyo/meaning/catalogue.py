@@ -34,6 +34,7 @@ EMBEDDING = Pretrained(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     480,
 )
+DIMENSIONS = 384
 ENTAILMENT = Pretrained(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tenkyo.language.background import Floats
 from tenkyo.meaning import store
-from tenkyo.meaning.catalogue import EMBEDDING, ENTAILMENT, Pretrained, Unavailable
+from tenkyo.meaning.catalogue import DIMENSIONS, EMBEDDING, ENTAILMENT, Pretrained, Unavailable
 from tenkyo.meaning.runner import Runner
 from tenkyo.meaning.worker import missing_extra
 from tenkyo.problems import Checkpoint, keep_going
@@ -24,6 +24,7 @@ Progress = Callable[[Stage, int, int], None]
 
 # The worker is given about this many characters at once, a second's work, and each answer is then kept.
 _STEP_CHARACTERS = {EMBEDDING: 4000, ENTAILMENT: 1000}
+_TINY = 1e-9
 
 
 @dataclass(eq=False)
@@ -41,15 +42,18 @@ class Models:
         if missing := missing_extra():
             raise Unavailable(missing)
 
-    def codes(self, sentences: Sequence[str]) -> Codes:
-        def pack(vector: Floats) -> bytes:
-            return bytes(np.rint(vector * 127 / np.abs(vector).max()).astype(np.int8))
-
-        return np.frombuffer(self._ask(EMBEDDING, sentences, pack), np.int8).reshape(len(sentences), -1)
-
     def embed(self, sentences: Sequence[str]) -> Floats:
-        """A row of length 1 for each of one or more sentences."""
-        return unit(self.codes(sentences).astype(np.float32))
+        """A row of length 1 for each sentence or word."""
+        answers = self._ask(EMBEDDING, sentences, lambda vector: codes_of(vector).tobytes())
+        return unit(np.frombuffer(answers, np.int8).reshape(-1, DIMENSIONS).astype(np.float32))
+
+    def kept(self, texts: tuple[str, ...], work: Callable[[], Codes]) -> Codes:
+        """A vector for each text, which `work` makes from embeddings unless the store has them."""
+        key = store.key_of(EMBEDDING, texts)
+        if (answer := store.recall([key]).get(key)) is None:
+            answer = work().tobytes()
+            store.remember([(key, answer)])
+        return np.frombuffer(answer, np.int8).reshape(-1, DIMENSIONS)
 
     def entail(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each premise and claim, the log-probabilities of entailment, neither and contradiction."""
@@ -76,4 +80,10 @@ class Models:
 
 
 def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
+    """A vector of length 0 stays so."""
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(_TINY), np.float32)
+
+
+def codes_of(vectors: Floats) -> Codes:
+    peaks = np.abs(vectors).max(axis=-1, keepdims=True).clip(_TINY)
+    return np.asarray(np.rint(vectors * 127 / peaks), np.int8)

@@ -38,6 +38,9 @@ class Judge:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = _tokenizer(folder, LONGEST_PAIR_TOKENS)
         self._network = _load(AutoModelForSequenceClassification, folder)
+        for name, module in self._network.named_modules():
+            if name.endswith(("query_proj", "key_proj")):
+                _project_positions_once(module, self._network.base_model.encoder.rel_embeddings.weight.shape)
         labels = {label.lower(): number for number, label in self._network.config.id2label.items()}
         self._order = [labels[relation] for relation in RELATIONS]
 
@@ -50,6 +53,22 @@ class Judge:
         return _in_batches(
             self._tokenizer.encode_batch_fast([(_whole(a), _whole(b)) for a, b in pairs]), relate
         )
+
+
+def _project_positions_once(projection: Any, positions: torch.Size) -> None:
+    """DeBERTa projects its table of relative positions at every call, which costs as much as a pair does."""
+    project = projection.forward
+    answers: list[torch.Tensor] = []
+
+    def forward(rows: torch.Tensor) -> Any:
+        # No text has as many tokens as the table has rows.
+        if rows.shape[1:] != positions:
+            return project(rows)
+        if not answers:
+            answers.append(project(rows))
+        return answers[0]
+
+    projection.forward = forward
 
 
 def _whole(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -11,18 +11,15 @@ from tenkyo.formats.document import Block, Document
 from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.library.snapshot import Library
 from tenkyo.meaning.models import Models
-from tenkyo.meaning.vectors import Vectors, embed_source, mostly_japanese, open_vectors
-from tenkyo.meaning.weights import load_weights
 from tenkyo.problems import Checkpoint, keep_going
 from tenkyo.reuse.candidates import retrieve
 from tenkyo.reuse.decision import decide
 from tenkyo.reuse.leads import Study, study
-from tenkyo.reuse.likeness import weighed_by_meaning
 from tenkyo.reuse.matches import Pages, Sketch, draw, moved, sketches
 from tenkyo.reuse.model import load_model
 from tenkyo.reuse.overlap import Profile, profile
+from tenkyo.reuse.refinement import Refinement, across_languages, in_different_languages
 from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
-from tenkyo.reuse.translation import translations
 from tenkyo.reuse.whole import Whole
 
 # Two texts are aligned in one step while the tables for that stay under about 50 MB.
@@ -38,8 +35,6 @@ class Search:
     library: Library
     hidden: frozenset[Path]
     thesaurus: Thesaurus
-    japanese: bool
-    """Whether the draft mostly is."""
     models: Models | None = field(default=None, compare=False)
 
 
@@ -64,29 +59,20 @@ def with_candidates(blocks: Sequence[Block], search: Search) -> Iterator[tuple[P
         yield draft, gathered(candidates) if candidates else None
 
 
-def _refined(found: Study, block: Block, search: Search, vectors: Vectors, models: Models) -> Study:
-    leads = list(weighed_by_meaning(found, models, load_weights("reuse")["likeness"]))
-    if vectors.sources and mostly_japanese([block.masked]) == search.japanese:
-        draft = profile(side_of([block]), search.thesaurus, search.library.weight, translated=True)
-        leads += translations(draft, vectors, search.hidden, models)
-    return replace(found, leads=tuple(leads))
-
-
 def find_in_library(
     document: Document, search: Search, threshold: float, memo: ReuseMemo, checkpoint: Checkpoint = keep_going
 ) -> list[Match]:
     if memo.search != search:
         memo.search, memo.studies, memo.matches = search, {}, {}
     blocks, models = paragraphs(document), search.models
-    vectors = open_vectors(search.library, not search.japanese, models) if models else None
+    meaning = models and Refinement(search.library, search.hidden, search.thesaurus, models)
     new = list({block.masked: block for block in blocks if block.masked not in memo.studies}.values())
     units = with_candidates(new, search)
     for block in new:
         checkpoint()
-        found = study(*next(units), load_model())
-        memo.studies[block.masked] = (
-            _refined(found, block, search, vectors, models) if models and vectors else found
-        )
+        draft, candidates = next(units)
+        found = study(draft, candidates, load_model())
+        memo.studies[block.masked] = meaning.refined(draft, found) if meaning else found
     memo.studies = {block.masked: memo.studies[block.masked] for block in blocks}
     better = memo.refined.studies if memo.refined and memo.refined.search == search else {}
     studies = [better.get(block.masked) or memo.studies[block.masked] for block in blocks]
@@ -98,23 +84,14 @@ def find_in_source(
     draft: Whole, source: Whole, threshold: float, models: Models | None = None
 ) -> list[Match]:
     """The models serve only where the two texts are in different languages."""
-    texts = [block.masked for block in draft.blocks]
-    if models and (embedded := embed_source(source.side.passages, not mostly_japanese(texts), models)):
-        studies = list(_translated(draft, source, Vectors({source.path: embedded}), models))
+    if models and in_different_languages(draft, source):
+        studies = list(across_languages(draft, source, models))
     else:
         studies = [study(part, other, load_model()) for part, other in _parts(draft, source)]
     pages = source.document.pages
     return _matches(
         draft.document, draft.blocks, studies, threshold, lambda _: pages, draft.thesaurus, ReuseMemo()
     )
-
-
-def _translated(draft: Whole, source: Whole, vectors: Vectors, models: Models) -> Iterator[Study]:
-    for block in draft.blocks:
-        side = side_of([block])
-        part, turned = (profile(side, draft.thesaurus, translated=way) for way in (False, True))
-        found = study(part, source.shortlist(part), load_model())
-        yield replace(found, leads=(*found.leads, *translations(turned, vectors, frozenset(), models)))
 
 
 def _parts(draft: Whole, source: Whole) -> Iterator[tuple[Profile, Side | None]]:

@@ -4,36 +4,36 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from tenkyo.language.background import Floats
 from tenkyo.linear import score
-from tenkyo.meaning.models import Models, unit
-from tenkyo.meaning.vectors import Vectors
+from tenkyo.meaning.models import unit
 from tenkyo.meaning.weights import load_weights
-from tenkyo.reuse.alignment import LINK_INPUTS, SHORT_SENTENCE_WEIGHT, Alignment, align, link_inputs
-from tenkyo.reuse.counterparts import counterpart_inputs
-from tenkyo.reuse.evidence import PASSAGE_INPUTS, Evidence, measure
+from tenkyo.reuse.alignment import LINK_INPUTS, Alignment, align, link_inputs
+from tenkyo.reuse.counterparts import counterpart_share
+from tenkyo.reuse.evidence import PASSAGE_INPUTS, measure
 from tenkyo.reuse.leads import FEWEST_TRANSLATED_TERMS, HOPELESS, Lead, lead_of
 from tenkyo.reuse.model import LANGUAGES
-from tenkyo.reuse.overlap import COUNT, TERMS, Overlap, Profile, overlap
-from tenkyo.reuse.side import Side, gathered
+from tenkyo.reuse.overlap import COUNT, Overlap, overlap
+from tenkyo.reuse.scouting import COSINE_WEIGHT, WINDOW, Pool, in_order, windows
+from tenkyo.reuse.side import Side
 from tenkyo.reuse.stock import is_distinctive
 
-# The passages of each sentence's nearest few are aligned, if they are at least this near.
-HITS_FOR_A_SENTENCE, LEAST_COSINE = 4, 0.5
-# A sentence that is near this many others says something general. In a small library nothing is near it,
-# so they are taken to be at least as near as they usually are among a few hundred texts of one field.
-CROWD, LEAST_CROWD_COSINE = 12, 0.55
+# So many of the pool's best passages for each window are read by the model, if they score at least this.
+READ_FOR_A_WINDOW, LEAST_SCORE = 2, 0.22
+# The passage at this rank is there by chance. A small library has none, so chance scores at least these.
+CROWD, CHANCE_BY_WORDS, CHANCE_BY_VECTORS = 3, 0.12, 0.15
+# Unrelated sentences of one field are about this near.
+CHANCE_COSINE = 0.55
 # An English sentence has about this many characters for each of its Japanese counterpart's.
 ENGLISH_CHARACTERS = 2.3
 # Beyond this many log-odds, a lead over the other candidates shows only that the library has few.
 CLEAR_LEAD = 1.5
-# The weights were fitted on libraries of at least so many sentences. In a smaller one a passage stands out
+# The weights were fitted on libraries of at least so many passages. In a smaller one a passage stands out
 # more easily, and pays for that: 2.5 log-odds where the library is a single abstract.
-FITTED_SENTENCES, SMALL_LIBRARY_COST = 2000, 0.45
+FITTED_PASSAGES, SMALL_LIBRARY_COST = 300, 0.45
 # Two sentences this near are one, in two copies of a source.
 SAME_SENTENCE = 0.97
 
@@ -47,7 +47,7 @@ _UNWEIGHED = np.zeros(len(PASSAGE_INPUTS) + 1, np.float32)
 class Laid:
     """A paragraph laid over its candidates."""
 
-    draft: Profile
+    pool: Pool
     source: Side
     shared: Overlap
     ours: Floats
@@ -57,44 +57,44 @@ class Laid:
     """Each by draft sentence by source sentence."""
 
 
-def translations(draft: Profile, vectors: Vectors, hidden: frozenset[Path], models: Models) -> Iterator[Lead]:
-    caution = SMALL_LIBRARY_COST * max(0.0, math.log(FITTED_SENTENCES / vectors.size))
-    if laid := lay_over(draft, vectors, hidden, models):
-        for lead, inputs in aligned(laid, load_weights("reuse")["translation_link"], models):
+def translations(pool: Pool) -> Iterator[Lead]:
+    caution = SMALL_LIBRARY_COST * max(0.0, math.log(FITTED_PASSAGES / pool.scout.vectors.size))
+    if laid := lay_over(pool):
+        for lead, inputs in aligned(laid, load_weights("reuse")["translation_link"]):
             if (odds := score(load_weights("reuse")["translation"], inputs) - caution) > HOPELESS:
                 yield replace(lead, meaning=odds)
 
 
-def lay_over(draft: Profile, vectors: Vectors, hidden: frozenset[Path], models: Models) -> Laid | None:
-    """`draft` has its terms' translations as their alternatives."""
-    if not len(draft.keys):
-        return None
-    ours = models.embed([sentence.text for sentence in draft.side.sentences])
-    hits = vectors.nearest(ours, CROWD, hidden)
+def lay_over(pool: Pool) -> Laid | None:
+    draft, models = pool.draft, pool.scout.models
+    by_words, by_vectors = pool.scores(windows(draft.side))
     found = {
-        passage for row in hits for cosine, passage in row[:HITS_FOR_A_SENTENCE] if cosine > LEAST_COSINE
+        pool.passages[number]
+        for row in by_words + COSINE_WEIGHT * by_vectors
+        for number in np.argsort(-row, kind="stable")[:READ_FOR_A_WINDOW]
+        if row[number] > LEAST_SCORE
     }
-    if not found:
+    if not (found and len((source := in_order(found)).features.keys)):
         return None
-    source = gathered(sorted(found, key=lambda passage: (str(passage.path), passage.start)))
-    if not len(source.features.keys):
-        return None
-    theirs = models.embed([sentence.text for sentence in source.sentences])
+    ours, theirs = (models.embed([each.text for each in side.sentences]) for side in (draft.side, source))
     shared, cosines = overlap(draft, source), ours @ theirs.T
-    crowd = np.array(
-        [[max(LEAST_CROWD_COSINE, row[-1][0] * (len(row) == CROWD))] for row in hits], np.float32
-    )
     runs_on = np.array([a is b for a, b in pairwise(source.runs)], np.float32)
-    margins = cosines - crowd
+    around, _ = pool.scores([slice(max(0, row - 1), row + 2) for row in range(len(ours))])
+    places = np.array([pool.passages.index(passage) for passage in source.passages])[source.owners]
     inputs = {
         **dict(zip(LINK_INPUTS, link_inputs(draft, shared), strict=True)),
         "cosine": cosines,
-        "margin": margins,
+        "passage": (around - _chance(around, CHANCE_BY_WORDS)[:, None])[:, places],
         "joined": _joined(ours, theirs, runs_on) - cosines,
-        "in_step": _in_step(margins, runs_on),
+        "in_step": _in_step(cosines - CHANCE_COSINE, runs_on),
         "lengths": np.abs(np.log(_sizes(draft.side)[:, None] / _sizes(source))),
     }
-    return Laid(draft, source, shared, ours, theirs, inputs)
+    return Laid(pool, source, shared, ours, theirs, inputs)
+
+
+def _chance(scores: Floats, least: float) -> Floats:
+    """For each row, what a passage that has nothing to do with it may score."""
+    return np.asarray((-np.sort(-scores))[:, CROWD - 1 :].max(axis=1, initial=least), np.float32)
 
 
 def _joined(ours: Floats, theirs: Floats, runs_on: Floats) -> Floats:
@@ -125,9 +125,9 @@ def link_odds(laid: Laid, weights: Mapping[str, float]) -> Floats:
     return np.asarray(np.sum(terms, axis=0) + weights["bias"], np.float32)
 
 
-def aligned(laid: Laid, link: Mapping[str, float], models: Models) -> Iterator[tuple[Lead, dict[str, float]]]:
+def aligned(laid: Laid, link: Mapping[str, float]) -> Iterator[tuple[Lead, dict[str, float]]]:
     """Leads that have no odds yet, each with the inputs for them."""
-    draft, odds = laid.draft, link_odds(laid, link)
+    draft, odds = laid.pool.draft, link_odds(laid, link)
     for alignment in align(odds, laid.source, [_GROWTH] * len(odds)):
         if draft.totals[COUNT, alignment.rows].sum() >= FEWEST_TRANSLATED_TERMS and is_distinctive(
             draft, alignment.rows
@@ -136,8 +136,8 @@ def aligned(laid: Laid, link: Mapping[str, float], models: Models) -> Iterator[t
             lead = replace(lead_of(alignment, odds, laid.source, evidence, _UNWEIGHED), translated=True)
             ours = [draft.side.sentences[row] for row in alignment.rows]
             theirs = [laid.source.sentences[column] for _, column in alignment.links]
-            inputs = _by_sentences(laid, alignment, odds) | _by_thesaurus(laid, alignment, evidence)
-            yield lead, inputs | counterpart_inputs(ours, theirs, models)
+            inputs = _by_sentences(laid, alignment, odds) | _by_search(laid.pool, alignment, lead)
+            yield lead, inputs | {"counterparts": counterpart_share(ours, theirs, laid.pool.scout.models)}
 
 
 def _by_sentences(laid: Laid, alignment: Alignment, odds: Floats) -> dict[str, float]:
@@ -150,31 +150,30 @@ def _by_sentences(laid: Laid, alignment: Alignment, odds: Floats) -> dict[str, f
     def lead(table: Floats, least: float) -> float:
         return float((table[rows, columns] - table[rows][:, is_rival].max(axis=1, initial=least)).mean())
 
-    cosine, sentences = float(cosines[rows, columns].mean()), len(distinct) ** 0.5
+    ours, theirs = (
+        _sizes(laid.pool.draft.side)[list(alignment.rows)].sum(),
+        _sizes(laid.source)[distinct].sum(),
+    )
+    sentences = len(distinct) ** 0.5
     return {
         "links": float(np.sqrt(max(0, odds[rows, columns].sum()))),
-        "cosine": cosine,
-        "margin": float(laid.inputs["margin"][rows, columns].mean()),
         "link_lead": min(lead(odds, 0), CLEAR_LEAD),
-        "cosine_lead": lead(cosines, LEAST_CROWD_COSINE) * sentences,
+        "cosine_lead": lead(cosines, CHANCE_COSINE) * sentences,
         "sentences": sentences,
-        "unbroken": len(distinct) / len(alignment.columns),
-    }
-
-
-def _by_thesaurus(laid: Laid, alignment: Alignment, evidence: Evidence) -> dict[str, float]:
-    rows, columns = list(alignment.rows), sorted({j for _, j in alignment.links})
-    draft, shared = laid.draft, laid.shared
-    _, terms, _, translated = evidence.weights.sum(axis=1).tolist()
-    held = np.unique(draft.columns[np.isin(draft.side.features.rows, rows)])
-    drawn_on = (shared.exact[columns] + shared.reworded[columns] > 0) & shared.draft[rows].any(axis=0)
-    ours, theirs = _sizes(draft.side)[rows].sum(), _sizes(laid.source)[columns].sum()
-    return {
-        "terms": terms**0.5,
-        "translated": translated**0.5,
-        "share": (terms + translated) / float(draft.weights[TERMS, held].sum() + SHORT_SENTENCE_WEIGHT),
-        "source_share": float(drawn_on.sum() / (shared.sizes[columns].sum() + 3)),
-        "japanese": float(draft.side.sentences[rows[0]].japanese),
+        "japanese": float(not laid.pool.scout.vectors.japanese),
         "length": float(np.log(ours)),
         "lengths": float(abs(np.log(ours / theirs))),
     }
+
+
+def _by_search(pool: Pool, alignment: Alignment, lead: Lead) -> dict[str, float]:
+    """How far the lead's passages stand out from the pool, for its sentences or a stretch around them."""
+    is_own, rows = np.array([passage in lead.passages for passage in pool.passages]), alignment.rows
+    tables = pool.scores([slice(max(0, rows.start - by), rows.stop + by) for by in range(WINDOW + 1)])
+    inputs = {}
+    for way, table, chance in zip(
+        ("words", "vectors"), tables, (CHANCE_BY_WORDS, CHANCE_BY_VECTORS), strict=True
+    ):
+        leads = table[:, is_own].max(axis=1) - _chance(table[:, ~is_own], chance)
+        inputs[f"lead_by_{way}"] = float(leads.max())
+    return inputs
