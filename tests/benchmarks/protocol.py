@@ -142,9 +142,9 @@ def is_busy(client, uri):
     return not statuses or statuses[-1]["state"] in ("checking", "indexing")
 
 
-def opening(bench, client, syntax, size):
-    text, began = bench.text(size, syntax), time.perf_counter()
-    with timed(client, f"open {size:,} characters of {syntax}") as notes:
+def opening(bench, client, syntax, text):
+    began = time.perf_counter()
+    with timed(client, f"open {len(text):,} characters of {syntax}") as notes:
         uri = bench.open(client, text, syntax)
         first = client.wait(lambda message: client.publishes(message, uri))
         notes += [f"first marks {first['at'] - began:.2f} s", f"{len(client.marks(uri))} findings"]
@@ -164,9 +164,10 @@ def editing(bench, client, uri, edits):
 
 def latency(bench, edits):
     for syntax in SUFFIXES:
+        texts = [bench.text(size, syntax) for size in (DRAFT_CHARACTERS, DRAFT_CHARACTERS // 10)]
         with bench.server() as client:
-            for size in (DRAFT_CHARACTERS, DRAFT_CHARACTERS // 10):
-                editing(bench, client, opening(bench, client, syntax, size), edits)
+            for text in texts:
+                editing(bench, client, opening(bench, client, syntax, text), edits)
 
 
 def answering(bench, edits):

@@ -7,6 +7,9 @@ from threading import Condition, Thread
 from tenkyo.lsp import faults
 from tenkyo.problems import Cancelled, Checkpoint
 
+# A check begins this long before its delay ends, which is enough for a keystroke in a thesis.
+HEAD_START_SECONDS = 0.05
+
 
 class Checker:
     def __init__(self, check: Callable[[str, Checkpoint], None]) -> None:
@@ -14,6 +17,7 @@ class Checker:
         self._changed = Condition()
         self._due: dict[str, float] = {}
         """When each waiting draft may be checked. The last one is next."""
+        self._delayed_until = 0.0
         self._interrupted = False
         Thread(target=self._work, name="checker", daemon=True).start()
 
@@ -21,7 +25,8 @@ class Checker:
         """Check this draft before any other. A running check stops, and goes on later from its memo."""
         with self._changed:
             self._due.pop(uri, None)
-            self._due[uri] = time.monotonic() + delay
+            self._delayed_until = time.monotonic() + delay
+            self._due[uri] = self._delayed_until - HEAD_START_SECONDS
             self._interrupted = True
             self._changed.notify()
 
@@ -31,6 +36,13 @@ class Checker:
             if uri not in self._due:
                 self._due = {uri: 0.0} | self._due
                 self._changed.notify()
+
+    def wait_out_delay(self) -> None:
+        """For a check to call before it shows its result. Raises `Cancelled` if the writer goes on typing."""
+        with self._changed:
+            wait = self._delayed_until - time.monotonic()
+            if wait > 0 and self._changed.wait_for(lambda: self._interrupted, wait):
+                raise Cancelled
 
     def _work(self) -> None:
         while True:

@@ -171,7 +171,7 @@ def openings(draft: Draft) -> Iterator[Draft]:
     """A long draft with only its first paragraphs as prose, and then with more of them."""
     document, length = draft.document, OPENING_CHARACTERS
     start = document.blocks[0].start if document.blocks else len(document.text)
-    while start + OPENING_GROWTH * length < len(document.text):
+    while start + 3 * length < len(document.text):
         blocks = tuple(block for block in document.blocks if block.start < start + length)
         end = max(block.end for block in blocks)
         markers = tuple(marker for marker in document.markers if marker.span.start <= end)

@@ -163,6 +163,7 @@ class Session:
         buffer = tab.buffer
         try:
             if outcome := self._outcome(tab, buffer, self._announcing(tab, checkpoint)):
+                self._checker.wait_out_delay()
                 if self._refiner and isinstance(outcome, Checked):
                     outcome = self._refiner.noted(outcome, self.checked(uri))
                 self._show(tab, buffer, outcome)
