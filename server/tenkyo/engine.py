@@ -72,6 +72,11 @@ def open_draft(
     return Draft(path, document, settings, find_references(path, document, settings, within))
 
 
+def scope_of(settings: Settings) -> Scope:
+    """The library that the settings alone give, with the files that their bibliographies point to."""
+    return open_draft(None, Document("", ()), settings).scope
+
+
 def check(
     draft: Draft,
     library: Library,
@@ -123,15 +128,8 @@ _whole = lru_cache(maxsize=8)(Whole)
 
 
 def _is_miscited(finding: Finding, citations: Iterable[Citation]) -> bool:
-    """Whether a `wrong-source` finding already says that this passage comes from that source."""
-    return any(
-        citation.claim
-        and citation.suggested_passage
-        and finding.match
-        and citation.suggested_passage.path == finding.match.source.path
-        and 2 * citation.claim.overlap(finding.span) > finding.span.length
-        for citation in citations
-    )
+    match = finding.match
+    return bool(match and any(citation.traces(finding.span, match.source.path) for citation in citations))
 
 
 def _is_own(match: Match, own: frozenset[Path]) -> bool:

@@ -1,5 +1,6 @@
 """What a check returns: frozen data with no wording. Offsets count code points in `Document.text`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -88,6 +89,12 @@ class Citation:
     suggested_passage: Excerpt | None = None
     conflict: Conflict | None = None
 
+    def traces(self, span: Span, source: Path) -> bool:
+        """Whether its `wrong-source` verdict already says that this passage comes from that source."""
+        if not (self.claim and self.suggested_passage):
+            return False
+        return self.suggested_passage.path == source and 2 * self.claim.overlap(span) > span.length
+
 
 @dataclass(frozen=True, slots=True)
 class Finding:
@@ -108,3 +115,11 @@ class Report:
     """Every close passage, including the properly attributed ones that give no finding."""
     unchecked: tuple[Problem, ...] = ()
     """What this check could not cover, apart from the library's skipped sources."""
+
+    def flagged_matches(self) -> Iterator[tuple[Match, Finding | None]]:
+        """Each with the finding that marks it, which may be a citation's."""
+        own = {finding.match.span: finding for finding in self.findings if finding.match}
+        miscited = [(f, f.citation) for f in self.findings if f.citation and f.citation.suggested_passage]
+        for match in self.matches:
+            traced = (f for f, citation in miscited if citation.traces(match.span, match.source.path))
+            yield match, own.get(match.span) or next(traced, None)

@@ -114,3 +114,14 @@ def test_keys_are_completed_with_the_best_support_first(client, project, name, t
     assert (len(items), best["label"]) == (6, "shibafu2022")
     assert client.covered(client.texts[uri], best["textEdit"]["range"]) == typed.strip("[@").split(",")[-1]
     assert client.ask("completion", uri, "会議") is None
+
+
+def test_a_passage_that_is_cited_to_another_source_is_not_shown_as_fine(client, project):
+    uri = client.open(project / "draft-en.md", (project / "draft-en.md").read_text("utf-8"))
+    sources = client.request("tenkyo/overview", uri=uri)["nodes"][0]["children"]
+    [true_source] = [node for node in sources if "Libraries as Cool Rooms" in node["label"]]
+    assert true_source["tone"] == "warning"
+    pairs = client.request("tenkyo/sideBySide", uri=uri)["pairs"]
+    assert [pair["code"] for pair in pairs if "Cool Rooms" in pair["source"]["name"]] == [
+        "citation/wrong-source"
+    ]

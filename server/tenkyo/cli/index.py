@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tenkyo import formats
 from tenkyo.cli.status import Status
 from tenkyo.cli.terminal import Terminal, progress
 from tenkyo.library.indexing import open_library
@@ -22,18 +21,17 @@ def run(arguments: Namespace) -> Status:
     settings = overridden(find_settings(Path.cwd()), arguments)
     scope = Scope(settings.library)
     if settings.bibliography:
-        from tenkyo.engine import open_draft
+        from tenkyo.engine import scope_of
 
-        # An empty draft has the library that the settings alone give, with the files that entries point to.
-        scope = open_draft(None, formats.parse("", ".txt"), settings).scope
+        scope = scope_of(settings)
     if not scope:
         raise Refused(missing_library(scope, settings.root))
     library = update_index(scope)
     terminal = Terminal(sys.stdout)
     terminal.not_checked(library.skipped, Names())
-    if not library.source_count:
+    if not library.sources:
         raise Refused(missing_library(scope, settings.root))
-    terminal.say(tr_count("{count} source is indexed.", "{count} sources are indexed.", library.source_count))
+    terminal.say(tr_count("{count} source is indexed.", "{count} sources are indexed.", len(library.sources)))
     return Status.CLEAN
 
 

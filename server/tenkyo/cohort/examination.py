@@ -13,7 +13,7 @@ from tenkyo.cohort.judging import Judged, judge
 from tenkyo.cohort.profiles import Profile, own_writing, profile_of, template_runs
 from tenkyo.cohort.results import Cohort, Pair, Stage
 from tenkyo.cohort.submissions import Submission, crashed, entries, read_submission
-from tenkyo.engine import open_draft
+from tenkyo.engine import open_draft, scope_of
 from tenkyo.findings import Report
 from tenkyo.formats.document import Document
 from tenkyo.language.background import Keys
@@ -170,7 +170,7 @@ def _check(
     if not (course.library or course.bibliography):
         return {}, 0
     settings = Settings(folder, course.library, course.bibliography)
-    scope = open_draft(None, formats.parse("", ".txt"), settings).scope
+    scope = scope_of(settings)
     library = open_library(scope, partial(watch.show, "indexing"), watch.checkpoint)
     if course.library and not library.sources:
         raise Refused(problem(course.library[0], "holds no source to compare with, so reuse was not checked"))

@@ -65,7 +65,6 @@ class Library:
         )
         self.size = sum(source.passages for source in sources)
         """The number of passages."""
-        self.source_count = len(self.sources)
         self.links = links
         """The real path of each source that is reached through a link, by the source's name."""
         self._counts: dict[str, int] = {}

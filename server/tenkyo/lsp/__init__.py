@@ -1,5 +1,6 @@
 """The language server: a thin front on the engine, with a module a feature."""
 
+import gc
 import os
 import sys
 from typing import BinaryIO, NoReturn
@@ -13,6 +14,8 @@ def serve() -> NoReturn:
     reader, writer = _take_stdio()
     # The matrices are small, and OpenBLAS's spare threads would spin on after every keystroke.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing makes no garbage, and looking for it would take a tenth of the time.
+    gc.disable()
     # This loads the native modules. On Windows their first import can hang once a thread reads a pipe.
     from tenkyo.lsp.server import run
 

@@ -66,17 +66,16 @@ def _section(id: str, label: str, description: str, children: list[Node], empty:
 
 def _sources(checked: Checked) -> Node:
     matches = checked.report.matches
-    flagged = {finding.match.span: finding for finding in checked.report.findings if finding.match}
-    by_source: dict[Path, list[Match]] = defaultdict(list)
-    for match in matches:
-        by_source[match.source.path].append(match)
+    by_source: dict[Path, list[tuple[Match, Finding | None]]] = defaultdict(list)
+    for match, finding in checked.report.flagged_matches():
+        by_source[match.source.path].append((match, finding))
     shares = {path: checked.share(path) for path in by_source}
     children = []
     for path in sorted(shares, key=lambda path: -shares[path]):
         id = f"sources/{path}"
         passages = [
-            _passage(checked, f"{id}/{number}", match, flagged.get(match.span))
-            for number, match in enumerate(by_source[path])
+            _passage(checked, f"{id}/{number}", match, finding)
+            for number, (match, finding) in enumerate(by_source[path])
         ]
         count = tr_count("{count} passage", "{count} passages", len(passages))
         label = f"{_percent(shares[path])} · {checked.name(path)}"

@@ -5,7 +5,8 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from threading import Event
+from pathlib import Path
+from threading import Event, Thread
 from typing import Any, BinaryIO, get_type_hints
 
 from lsprotocol import converters, types
@@ -13,6 +14,7 @@ from pygls import io_
 from pygls.exceptions import JsonRpcException
 
 from tenkyo import formats
+from tenkyo.formats.decoding import decode
 from tenkyo.lsp import commands, faults, reports
 from tenkyo.lsp.actions import actions
 from tenkyo.lsp.completion import COMPLETION_OPTIONS, completion
@@ -60,6 +62,7 @@ def run(reader: BinaryIO, writer: BinaryIO) -> int:
     editor.protocol.set_writer(io_.StdoutWriter(writer))
     # A full collection stops every thread for as long as it takes to visit what was imported.
     gc.freeze()
+    gc.enable()
     try:
         with suppress(BrokenPipeError, KeyboardInterrupt):
             io_.run(Event(), reader, editor.protocol, error_handler=editor.report_server_error)
@@ -79,6 +82,8 @@ def _follow_documents(editor: Editor, session: Session) -> None:
             editor.client_commands = frozenset(options.get("clientCommands") or ())
             if options.get("meaning") is True:
                 session.use_meaning()
+        # An editor that is starting takes a while to send its drafts.
+        Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
     @editor.feature(types.SHUTDOWN)
     def shutdown(params: None) -> None:
@@ -110,6 +115,11 @@ def _follow_documents(editor: Editor, session: Session) -> None:
     @editor.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
         session.recheck()
+
+
+def _warm_up() -> None:
+    """Load what the first check of any draft would wait for."""
+    formats.parse(decode(Path(), "典拠".encode()), ".md")
 
 
 def _answer_requests(editor: Editor, session: Session) -> None:

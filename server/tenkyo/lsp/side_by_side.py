@@ -38,8 +38,11 @@ def side_by_side(session: Session, uri: str, position: types.Position | None) ->
     if not (checked := session.checked(uri)):
         return None
     report, read = checked.report, cache(checked.library.passages)
-    flagged = {finding.match.span: finding for finding in report.findings if finding.match}
-    pairs = [(match.span, _match(checked, read, match, flagged.get(match.span))) for match in report.matches]
+    pairs = [
+        (match.span, _match(checked, read, match, finding))
+        for match, finding in report.flagged_matches()
+        if not (finding and finding.citation)
+    ]
     pairs += [
         (f.span, _citation(checked, read, f)) for f in report.findings if f.citation and any(evidence(f))
     ]

@@ -58,14 +58,6 @@ def threshold_for(sensitivity: Sensitivity, passages: int) -> float:
     return THRESHOLDS[sensitivity] + size_penalty(passages)
 
 
-def uses_elsewhere(studies: Sequence[Study]) -> Iterator[tuple[Lead, int, Floats, float]]:
-    bases = list(accumulate((len(study.owners) for study in studies), initial=0))
-    held, counts = np.unique(np.concatenate([study.held for study in studies]), return_counts=True)
-    for lead, base in placed_leads(studies):
-        uses = counts[held.searchsorted(lead.evidence.keys)].astype(np.float32) - lead.evidence.inside
-        yield lead, base, uses, float(context_of(np.float32(bases[-1] - len(lead.links))))  # type: ignore[arg-type]
-
-
 def placed_leads(studies: Sequence[Study]) -> list[tuple[Lead, int]]:
     """Each with the number, in the whole draft, of its study's first sentence."""
     bases = accumulate((len(study.owners) for study in studies), initial=0)

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Literal
 
-import tomlkit
-
 from tenkyo.settings import FILE_NAME, Settings, default_library, locate, read_settings, spell
 from tenkyo.settings.files import editing
 
@@ -24,7 +22,7 @@ def add_path(settings: Settings, key: Literal["library", "exclude", "own"], path
             # Naming a library switches the default one off, so that one is named too.
             document[key] = [spell(root, folder) for folder in default_library(root) if key == "library"]
         elif isinstance(document[key], str):
-            document[key] = tomlkit.item([str(document[key])])
+            document[key] = [str(document[key])]
         names = document[key]
         if locate(root, name) not in (locate(root, known) for known in names):
             names.append(name)
