@@ -128,14 +128,8 @@ def _attribution(match: Match, checked: Checked) -> list[tuple[str, Span]]:
         return [(code_label("reuse/own"), match.span)]
     parts = [(tr("Cited"), match.span)]
     # A citation of the wrong source stands for this passage's finding.
-    parts += [
-        (tr("Not cited"), match.span)
-        for each in checked.report.citations
-        if each.claim
-        and each.claim.overlap(match.span)
-        and each.suggested_passage
-        and each.suggested_passage.path == match.source.path
-    ]
+    if any(each.traces(match.span, match.source.path) for each in checked.report.citations):
+        parts.append((tr("Not cited"), match.span))
     parts += [(tr("Dismissed by the writer"), finding.span) for finding in _about(match, checked.dismissed)]
     for finding in _about(match, checked.report.findings):
         partly = finding.code in ("reuse/unquoted", "reuse/uncited-quote")
