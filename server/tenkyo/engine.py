@@ -100,8 +100,9 @@ def check(
     citations = check_citations(document, references, shelf, memo.citations, checkpoint)
     borrowed = [match for match in matches if not _is_own(match, excluded.own)]
     unattributed = attribute(document, borrowed, references, shelf.links)
+    miscited = [citation for citation in citations if citation.suggested_passage]
     findings = [
-        *(finding for finding in unattributed if not _is_miscited(finding, citations)),
+        *(finding for finding in unattributed if not _is_miscited(finding, miscited)),
         *_own_work(matches, excluded.own),
         *citation_findings(citations),
     ]

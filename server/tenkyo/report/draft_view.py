@@ -1,5 +1,6 @@
 """What the page about one draft shows."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import get_args
 
 import numpy as np
 
-from tenkyo.findings import Closeness, Finding, Match
+from tenkyo.findings import Citation, Closeness, Finding, Match
 from tenkyo.formats.document import Document
 from tenkyo.report.marking import masked_text, runs
 from tenkyo.report.results import Checked
@@ -46,6 +47,7 @@ class DraftView:
     by_attribution: list[tuple[str, float]]
     passages: list[Passage]
     paragraphs: list[tuple[str, list[tuple[str, Tag | None]]]]
+    flagged: dict[Citation, Finding]
 
 
 # The style sheet has this many colours. The numbers beside the marks tell further sources apart.
@@ -64,10 +66,15 @@ def view_of(checked: Checked, anchor: str) -> DraftView:
     sources = sorted(((path, meter.share(each)) for path, each in spans.items()), key=lambda row: -row[1])
     numbers = {path: number for number, (path, _) in enumerate(sources, 1)}
 
+    marked, dismissed = _by_match(report.findings), _by_match(checked.dismissed)
+    own = {f.match.source.path for f in report.findings if f.match and f.code == "reuse/own"}
     passages, attributed = [], []
-    for index, match in enumerate(report.matches):
-        findings = tuple(_about(match, report.findings))
-        parts = _attribution(match, checked)
+    for index, (match, flag) in enumerate(report.flagged_matches()):
+        findings = tuple(marked[match.span])
+        if match.source.path in own:
+            parts = [(code_label("reuse/own"), match.span)]
+        else:
+            parts = _attribution(match, bool(flag and flag.citation), dismissed[match.span], findings)
         attributed += parts
         passages.append(
             Passage(f"{anchor}-p{index}", match, numbers[match.source.path], parts[-1][0], findings)
@@ -76,7 +83,7 @@ def view_of(checked: Checked, anchor: str) -> DraftView:
     tags = [
         (p.match.span, Tag(p.anchor, source_style(p.source_number), str(p.source_number))) for p in passages
     ]
-    flagged = {finding.citation for finding in report.findings}
+    flagged = {finding.citation: finding for finding in report.findings if finding.citation}
     # One marker can hold several keys, and should lead to the one that needs attention.
     for index, citation in sorted(enumerate(report.citations), key=lambda row: row[1] in flagged):
         tags.append(
@@ -98,6 +105,7 @@ def view_of(checked: Checked, anchor: str) -> DraftView:
         _shares(attributed, meter),
         passages,
         list(paragraphs(checked.document, tags)),
+        flagged,
     )
 
 
@@ -113,25 +121,21 @@ def paragraphs(
             yield block.kind, shown
 
 
-def _about(match: Match, findings: Iterable[Finding]) -> Iterator[Finding]:
-    return (
-        f
-        for f in findings
-        if f.match and f.match.source.path == match.source.path and f.span.overlap(match.span)
-    )
+def _by_match(findings: Iterable[Finding]) -> defaultdict[Span, list[Finding]]:
+    found = defaultdict(list)
+    for finding in findings:
+        if finding.match:
+            found[finding.match.span].append(finding)
+    return found
 
 
-def _attribution(match: Match, checked: Checked) -> list[tuple[str, Span]]:
+def _attribution(
+    match: Match, miscited: bool, dismissed: Iterable[Finding], findings: Iterable[Finding]
+) -> list[tuple[str, Span]]:
     """Labels for the match's stretches. A later one overrides an earlier."""
-    own = (f.match.source.path for f in checked.report.findings if f.match and f.code == "reuse/own")
-    if match.source.path in own:
-        return [(code_label("reuse/own"), match.span)]
-    parts = [(tr("Cited"), match.span)]
-    # A citation of the wrong source stands for this passage's finding.
-    if any(each.traces(match.span, match.source.path) for each in checked.report.citations):
-        parts.append((tr("Not cited"), match.span))
-    parts += [(tr("Dismissed by the writer"), finding.span) for finding in _about(match, checked.dismissed)]
-    for finding in _about(match, checked.report.findings):
+    parts = [(tr("Not cited") if miscited else tr("Cited"), match.span)]
+    parts += [(tr("Dismissed by the writer"), finding.span) for finding in dismissed]
+    for finding in findings:
         partly = finding.code in ("reuse/unquoted", "reuse/uncited-quote")
         parts.append((code_label(finding.code) if partly else tr("Not cited"), finding.span))
     return parts

@@ -1,14 +1,15 @@
 """Masked text as a reader sees it, cut into runs where its marks start and end."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal, TypeVar
 
 from tenkyo.findings import Citation, Excerpt, Match
-from tenkyo.formats.document import SKIP, Document
+from tenkyo.formats.document import SKIP, Block, Document
 from tenkyo.language.folding import readable
 from tenkyo.spans import Span
 
@@ -44,7 +45,7 @@ def masked_text(document: Document, span: Span) -> str:
     inner = document.block_at(span.start)
     characters = [" "] * span.length
     whole = inner and inner.end >= span.end
-    for block in [inner] if inner and whole else reversed(document.blocks):
+    for block in [inner] if inner and whole else reversed(_blocks_near(document, span)):
         _overlay(characters, span, block.start, block.masked)
     first = bisect_left(document.markers, span.start, key=lambda marker: marker.span.start)
     last = bisect_left(document.markers, span.end, key=lambda marker: marker.span.start)
@@ -98,6 +99,14 @@ def _numbered(masked: str, match: Match, side: Literal[0, 1]) -> Runs:
 def _marks(shared: Iterable[Span], swapped: Iterable[Span]) -> list[tuple[Span, Mark]]:
     kinds: dict[Mark, Iterable[Span]] = {"shared": shared, "swapped": swapped}
     return [(span, kind) for kind, spans in kinds.items() for span in sorted(spans)]
+
+
+def _blocks_near(document: Document, span: Span) -> Sequence[Block]:
+    """All that overlap `span`. They begin with the paragraph before it, which a footnote may lie in."""
+    start = attrgetter("start")
+    hosts = bisect_right(document.running_blocks, span.start, key=start)
+    low = bisect_left(document.blocks, document.running_blocks[hosts - 1].start, key=start) if hosts else 0
+    return document.blocks[low : bisect_left(document.blocks, span.end, key=start)]
 
 
 def _overlay(characters: list[str], span: Span, start: int, text: str) -> None:

@@ -98,8 +98,8 @@ def _parts(draft: Whole, source: Whole) -> Iterator[tuple[Profile, Side | None]]
     if len(draft.side.sentences) * len(source.side.sentences) <= MOST_SENTENCE_PAIRS:
         yield draft.profile, source.side
         return
-    for block in draft.blocks:
-        part = profile(side_of([block]), draft.thesaurus)
+    for number in range(len(draft.blocks)):
+        part = profile(draft.side.part([number]), draft.thesaurus)
         yield part, source.shortlist(part)
 
 

@@ -31,6 +31,10 @@ class Side:
         owner = self.owners[number]
         return self.proses[owner].locate(self.sentences[number].span).shifted(self.passages[owner].start)
 
+    def part(self, numbers: Sequence[int]) -> "Side":
+        """Some of the passages, in order."""
+        return _side([self.passages[at] for at in numbers], [self.proses[at] for at in numbers])
+
 
 def paragraphs(document: Document) -> list[Block]:
     """What is checked. Headings are not: they are names, and texts on one subject share them."""
@@ -49,7 +53,10 @@ prose_of = lru_cache(REMEMBERED_PASSAGES)(analyse)
 
 def gathered(passages: Sequence[Passage]) -> Side:
     """Passages in the order of their files."""
-    proses = [prose_of(passage.masked) for passage in passages]
+    return _side(passages, [prose_of(passage.masked) for passage in passages])
+
+
+def _side(passages: Sequence[Passage], proses: Sequence[Prose]) -> Side:
     sentences = [sentence for prose in proses for sentence in prose.sentences]
     owners: list[int] = []
     runs: list[range] = []

@@ -13,7 +13,7 @@ from tenkyo.language.thesaurus import Thesaurus
 from tenkyo.reuse.candidates import HITS_FOR_A_SENTENCE
 from tenkyo.reuse.distance import Tally, tally
 from tenkyo.reuse.overlap import PAIRS, TERMS, Profile, profile
-from tenkyo.reuse.side import Side, gathered, paragraphs, side_of
+from tenkyo.reuse.side import Side, paragraphs, side_of
 
 # A key that more of a long text's passages hold hardly tells them apart, so only so many are counted.
 MOST_HOLDERS = 200
@@ -64,4 +64,4 @@ class Whole:
             found, at = np.unique(np.concatenate([owners[:0], *holders]), return_inverse=True)
             scores = np.bincount(at, weights[columns].repeat((ends - starts)[columns]))
             chosen.update(found[np.argsort(-scores, kind="stable")[:HITS_FOR_A_SENTENCE]].tolist())
-        return gathered([self.side.passages[number] for number in sorted(chosen)]) if chosen else None
+        return self.side.part(sorted(chosen)) if chosen else None
