@@ -353,10 +353,12 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
 
   /** Prints the times from activation to the first marks, with a warm index. Machines differ, so it sets no limit. */
   async reload(scene) {
-    const { bench, session } = scene;
+    const { bench, session, folder, texts } = scene;
     await openExample(scene);
-    for (let run = 0; run < RELOADS; run++) {
-      const marked = await bench.reloadUntilMarked();
+    for (let run = 0; run < 2 * RELOADS; run++) {
+      const atRest = run >= RELOADS;
+      if (atRest) await bench.tidy();
+      const marked = await bench.reloadUntilMarked(atRest ? path.join(folder, texts.example) : undefined);
       const [, activated = ""] = session.lastLogged(
         "remoteexthost.log",
         /^(\S+ \S+) .*_doActivateExtension tenkyo/,
@@ -371,7 +373,7 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
         return [Date.parse(time), Number(took)] as const;
       });
       console.log(
-        `        first marks ${marked - start} ms after activation:`,
+        `        first marks ${marked - start} ms after activation in ${atRest ? "a settled" : "an opening"} window:`,
         `${checked - server - start} to start the server, ${server} in it, ${marked - checked} to draw`,
       );
     }
