@@ -36,7 +36,7 @@ from tenkyo.reuse.refinement import Refinement
 
 FOLDS = 5
 # Taken off the fitted bias, so that zero is inside the false-alarm budget.
-CAUTION = -1.0
+CAUTION = -1.4
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
     python training/meaning_translation.py ../shared
 
-The suite is used in both directions. Folds are drafts.
+The suite is used in both directions, and made harder with English papers from cite-en. Folds are drafts.
 """
 
 import json
@@ -40,7 +40,7 @@ LINK = (
 # These are taken off the fitted biases: the first for the best edges, the second for few false alarms.
 LINK_CAUTION, PASSAGE_CAUTION = -3.0, 0.8
 # An English draft needs this much more for as few.
-ENGLISH_CAUTION = 0.7
+ENGLISH_CAUTION = 1.1
 
 
 def reversed_suite(folder):

@@ -1,4 +1,4 @@
-"""Time the optional models, and measure their worker's memory.
+"""Time the optional models, and measure their worker's memory. It takes about two minutes on two cores.
 
 python tests/benchmarks/models.py FOLDER      FOLDER holds the unpacked suites cite-en and cite-ja
 """
@@ -15,47 +15,60 @@ import psutil
 from tenkyo import engine, formats
 from tenkyo.library.indexing import open_library
 from tenkyo.meaning.models import Models
+from tenkyo.meaning.runner import Runner
 from tenkyo.meaning.vectors import open_vectors
 from tenkyo.settings import Settings
 
-PAPERS, EDITS = 4, 8
+PAPERS, EDITS, IDLE_SECONDS = 500, 12, 10
 
 
-def seconds(work):
+def seconds(work, *arguments):
     start = time.perf_counter()
-    work()
+    work(*arguments)
     return time.perf_counter() - start
+
+
+def show(name, times):
+    print(f"{name}: median {statistics.median(times):.2f} s, longest {max(times):.2f} s", flush=True)
+
+
+def blocks(path):
+    return [block.masked for block in formats.read(path).blocks]
 
 
 def main():
     suites, folder = Path(sys.argv[1]).resolve(), Path(tempfile.mkdtemp()).resolve()
     os.environ["TENKYO_CACHE_DIR"] = str(folder / "cache")
     (references := folder / "references").mkdir()
-    lines = min((suites / "cite-ja/drafts").iterdir()).read_text(encoding="utf-8").split("\n\n")
-    claims = [line for line in lines if line.count("[@") == 1][:EDITS]
-    cited = [suites / f"cite-ja/library/{line.split('[@')[1].split(']')[0]}.txt" for line in claims]
-    english = sorted((suites / "cite-en/library").iterdir())[:PAPERS]
-    for paper in (*cited, *english):
+    english, japanese = (sorted((suites / name / "library").iterdir()) for name in ("cite-en", "cite-ja"))
+    papers = [*english, *japanese]
+    for paper in papers[:PAPERS]:
         shutil.copy(paper, references)
-    settings = Settings(folder, (references,), (suites / "cite-ja/references.bib",))
+    bibliographies = tuple(suites / name / "references.bib" for name in ("cite-en", "cite-ja"))
+    settings = Settings(folder, (references,), bibliographies)
 
     def draft(text):
         return engine.open_draft(folder / "draft.md", formats.parse(text, ".md"), settings)
 
     library, models = open_library(draft("").scope), Models()
+    models.runner = Runner(lambda *_: None, IDLE_SECONDS)
     print(f"start: {seconds(lambda: (models.embed(['Hello.']), models.entail([('Yes.', 'No.')]))):.1f} s")
-    size = sum(paper.stat().st_size for paper in english) // PAPERS
-    print(f"a paper of {size} bytes: {seconds(lambda: open_vectors(library, False, models)) / PAPERS:.1f} s")
-    other = max((suites / "cite-ja/library").iterdir()).read_text(encoding="utf-8").splitlines()
-    for name, texts in (
-        ("paragraph", [line for line in other if len(line) > 200][:EDITS]),
-        ("citation", claims),
-    ):
-        times = [
-            seconds(lambda text=text: engine.check(draft(text), library, models=models)) for text in texts
-        ]
-        print(f"a new {name}: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
-    print("worker:", max(child.memory_info().rss for child in psutil.Process().children()) // 10**6, "MB")
+    print(f"{library.source_count} papers: {seconds(open_vectors, library, models):.0f} s", flush=True)
+    print(f"the same, from the store: {seconds(open_vectors, library, Models()):.1f} s", flush=True)
+
+    def check(text):
+        engine.check(draft(text), library, models=models)
+
+    paragraphs = [text for paper in papers[PAPERS:] for text in blocks(paper) if len(text) > 200][:EDITS]
+    show("a new paragraph", [seconds(check, text) for text in paragraphs])
+    show("an edited paragraph", [seconds(check, f"さらに、{text}") for text in paragraphs])
+    for name in ("cite-ja", "cite-en"):
+        lines = min((suites / name / "drafts").iterdir()).read_text(encoding="utf-8").split("\n\n")
+        claims = [line for line in lines if line.count("[@") == 1][:EDITS]
+        show(f"a new citation of {name}", [seconds(check, text) for text in claims])
+    worker = max(psutil.Process().children(), key=lambda child: child.memory_info().rss)
+    print("worker:", worker.memory_info().rss // 10**6, "MB")
+    print(f"it ends {seconds(worker.wait, 3 * IDLE_SECONDS):.0f} s later, when set to {IDLE_SECONDS} s")
     shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -1,5 +1,5 @@
 import pytest
-from meaning.samples import DRAFT, OWN, TRANSLATED
+from meaning.samples import DRAFT, OWN, SAME_SUBJECT, TRANSLATED
 from tenkyo import engine, formats
 from tenkyo.library.indexing import open_library
 from tenkyo.library.sources import Scope
@@ -65,6 +65,31 @@ def test_a_citation_across_languages_gets_a_passage_and_a_verdict(check, models,
     (citation,) = check(claim, models).citations
     assert citation.verdict == verdict
     assert passage in citation.passages[0].masked
+
+
+def test_a_citation_across_languages_of_a_source_on_another_subject_is_unsupported(check, models):
+    claim = "江戸時代の商人は、米の先物取引によって価格の変動に備えていたことが示されている[@roofs2023]。"
+    assert [citation.verdict for citation in check(claim, models).citations] == ["unsupported"]
+
+
+def test_a_translation_is_found_inside_the_writers_own_paragraph(check, models):
+    text = f"{OWN}{''.join(TRANSLATED)}{SAME_SUBJECT}\n"
+    assert [finding.span.of(text) for finding in check(text, models).findings] == ["".join(TRANSLATED)]
+
+
+@pytest.mark.parametrize(
+    "source", ["Roofs", "* * *\n\n1 2 3\n\nRoofs.", "屋根。\n\n……\n\n白い屋根は涼しい。"]
+)
+def test_texts_with_hardly_a_word_are_no_failure(models, tmp_path, source):
+    (path := tmp_path.resolve() / "library/short.txt").parent.mkdir()
+    path.write_text(source, encoding="utf-8")
+    library, settings = open_library(Scope((path.parent,))), find_settings(tmp_path)
+    for text in ("", f"{DRAFT}\n……\n\n(1)\n\nIt is so.\n\nWhite roofs keep houses cool in summer.\n"):
+        document = formats.parse(text, ".txt")
+        assert (
+            engine.check(engine.open_draft(None, document, settings), library, models=models).findings == ()
+        )
+        assert engine.compare(document, formats.read(path), path, settings, models).findings == ()
 
 
 def test_two_files_in_different_languages_are_compared(models, project):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from tenkyo.library.indexing import open_library
 from tenkyo.library.sources import Scope
-from tenkyo.meaning.catalogue import EMBEDDING, FILES, FOLDER_VARIABLE, Unavailable
+from tenkyo.meaning.catalogue import EMBEDDING, ENTAILMENT, FILES, FOLDER_VARIABLE, Unavailable
 from tenkyo.meaning.models import Models
 from tenkyo.meaning.runner import Runner
 from tenkyo.meaning.store import store_file
@@ -37,6 +37,13 @@ def cancel():
 def test_a_translation_is_nearer_than_another_sentence(models):
     cat, translated, other = models.embed(SENTENCES)
     assert cat @ translated > 0.8 > 0.3 > cat @ other
+
+
+def test_a_pair_is_judged_alike_alone_and_among_others(models):
+    pairs = [(SENTENCES[1], "The cat is awake."), (SENTENCES[0], SENTENCES[1])]
+    together = models.runner.run(ENTAILMENT, pairs, keep_going)
+    assert together.argmax(axis=1).tolist() == [2, 0]
+    assert np.allclose(models.runner.run(ENTAILMENT, pairs[1:], keep_going), together[1:], atol=1e-3)
 
 
 def test_half_a_surrogate_pair_is_no_failure(models):

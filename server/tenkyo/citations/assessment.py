@@ -14,16 +14,17 @@ from tenkyo.citations.entailment import (
     OPEN_VERDICTS,
     consult,
     pairing_of,
-    rank_across,
     reconsider,
+    weights_for,
     word_inputs,
 )
 from tenkyo.citations.models import load_models
+from tenkyo.citations.nearness import is_across, rank_by_meaning
 from tenkyo.citations.query import build_query
 from tenkyo.citations.quotations import compare_quotation
 from tenkyo.citations.ranking import Ranked, rank
 from tenkyo.citations.shelf import Shelf
-from tenkyo.citations.source_text import Overlap, SourceText, find_overlap
+from tenkyo.citations.source_text import LONGEST_READ_WHOLE, Overlap, SourceText, find_overlap
 from tenkyo.citations.statements import Statement
 from tenkyo.citations.verdicts import Evidence, decide
 from tenkyo.findings import Conflict, Excerpt, Verdict
@@ -32,7 +33,6 @@ from tenkyo.language.folding import fold, readable
 from tenkyo.library.snapshot import Library
 from tenkyo.linear import score
 from tenkyo.meaning.models import Models
-from tenkyo.meaning.weights import load_weights
 from tenkyo.problems import Refused
 from tenkyo.spans import Span
 
@@ -62,8 +62,8 @@ def assess(claim: Claim, source: Path, beside: frozenset[Path], shelf: Shelf) ->
     if query.language != overlap.text.language:
         translated = build_query(claim, shelf.library, shelf.thesaurus, translated=True)
         overlap = find_overlap(translated, shelf.library, source) or overlap
-    if shelf.models and query.terms and _is_across(overlap):
-        ranked = rank_across(overlap, shelf.models, PASSAGES)
+    if shelf.models:
+        ranked = rank_by_meaning(overlap, shelf.thesaurus, shelf.models, PASSAGES)
     else:
         ranked = rank(overlap, shelf.thesaurus, PASSAGES)
     found, sentence = _quoted(overlap) or _reported(overlap, beside | {source}, shelf)
@@ -125,10 +125,13 @@ def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
     query = overlap.query
     if len(query.terms) < FEWEST_TERMS:
         return Assessment("mention"), None
-    if shelf.models and _is_across(overlap):
+    if shelf.models and is_across(overlap):
         if score(load_models(query.language)["mention"], mention_inputs(query)) > 0:
             return Assessment("mention"), None
-        return _reconsidered("unclear", overlap, {}, shelf.models)
+        found = _reconsidered("unclear", overlap, {}, shelf.models)
+        # A book's passages were chosen by the claim's own words, which say nothing in the other language.
+        is_book = shelf.library.sources[overlap.text.path].passages > LONGEST_READ_WHOLE
+        return (Assessment("unclear"), None) if is_book and found[0].verdict == "unsupported" else found
     if query.language != overlap.text.language or query.language == "other":
         return Assessment("unclear"), None
     evidence, rivals = gather(overlap, cited, shelf)
@@ -147,14 +150,9 @@ def _reported(overlap: Overlap, cited: frozenset[Path], shelf: Shelf) -> _Found:
     return Assessment(decision.verdict), None
 
 
-def _is_across(overlap: Overlap) -> bool:
-    return {overlap.query.language, overlap.text.language} == {"ja", "en"}
-
-
 def _reconsidered(verdict: Verdict, overlap: Overlap, by_words: dict[str, float], models: Models) -> _Found:
     claim, text, opinion = overlap.query.claim, overlap.text, consult(overlap, models)
-    weights = load_weights("ja" if pairing_of(overlap) == "ja" else "general")
-    verdict = reconsider(verdict, opinion.inputs | by_words, weights, claim.shared)
+    verdict = reconsider(verdict, opinion.inputs | by_words, weights_for(pairing_of(overlap)), claim.shared)
     if verdict != "contradicted":
         return Assessment(verdict), None
     sentence, prose = text.sentences[opinion.opposing], text.prose[text.owners[opinion.opposing]]

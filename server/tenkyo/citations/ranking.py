@@ -1,5 +1,6 @@
 """Which passages of a source a claim refers to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from tenkyo.citations.source_text import RESULT, Overlap
 from tenkyo.language.background import Floats
 from tenkyo.language.features import KANJI, PAIR, TERM
 from tenkyo.language.thesaurus import Thesaurus
+from tenkyo.linear import Weights
 
 # BM25's usual constants.
 _SATURATION = 1.2
@@ -28,8 +30,11 @@ class Ranked:
 
 def rank(overlap: Overlap, thesaurus: Thesaurus, limit: int) -> list[Ranked]:
     """Best first, leaving out passages that share no term with the claim."""
-    inputs = passage_inputs(overlap, thesaurus)
     weights = load_models(overlap.query.language)["ranking"]
+    return in_order(overlap, passage_inputs(overlap, thesaurus), weights, limit)
+
+
+def in_order(overlap: Overlap, inputs: Mapping[str, Floats], weights: Weights, limit: int) -> list[Ranked]:
     scores = np.sum([weight * inputs[name] for name, weight in weights.items()], axis=0)
     shared = _sentence_scores(overlap)
     order = np.argsort(-scores, kind="stable")

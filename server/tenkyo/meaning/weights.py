@@ -12,6 +12,6 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 @cache
 def load_weights(group: str) -> Mapping[str, Weights]:
-    """By name. The groups are "reuse", and for citations "ja" and "general"."""
+    """By name. The groups are "reuse", and for citations "ja" and "en"."""
     groups: dict[str, dict[str, Weights]] = json.loads(WEIGHTS_FILE.read_bytes())
     return groups[group]

@@ -27,6 +27,10 @@ READ_FOR_A_WINDOW, LEAST_SCORE = 2, 0.22
 CROWD, CHANCE_BY_WORDS, CHANCE_BY_VECTORS = 3, 0.12, 0.15
 # Unrelated sentences of one field are about this near.
 CHANCE_COSINE = 0.55
+# A sentence this far from its source is the writer's own, however well its neighbours go with that.
+LEAST_COSINE = 0.35
+# A passage is translated about evenly, so a sentence at its edge is at most this much further than most are.
+UNEVEN = 0.35
 # An English sentence has about this many characters for each of its Japanese counterpart's.
 ENGLISH_CHARACTERS = 2.3
 # Beyond this many log-odds, a lead over the other candidates shows only that the library has few.
@@ -122,13 +126,15 @@ def _sizes(side: Side) -> Floats:
 
 def link_odds(laid: Laid, weights: Mapping[str, float]) -> Floats:
     terms = [weight * laid.inputs[name] for name, weight in weights.items() if name != "bias"]
-    return np.asarray(np.sum(terms, axis=0) + weights["bias"], np.float32)
+    odds = np.asarray(np.sum(terms, axis=0) + weights["bias"], np.float32)
+    return np.where(laid.inputs["cosine"] < LEAST_COSINE, np.minimum(odds, 0), odds)
 
 
 def aligned(laid: Laid, link: Mapping[str, float]) -> Iterator[tuple[Lead, dict[str, float]]]:
     """Leads that have no odds yet, each with the inputs for them."""
     draft, odds = laid.pool.draft, link_odds(laid, link)
-    for alignment in align(odds, laid.source, [_GROWTH] * len(odds)):
+    for grown in align(odds, laid.source, [_GROWTH] * len(odds)):
+        alignment = _trimmed(grown, laid.inputs["cosine"])
         if draft.totals[COUNT, alignment.rows].sum() >= FEWEST_TRANSLATED_TERMS and is_distinctive(
             draft, alignment.rows
         ):
@@ -138,6 +144,14 @@ def aligned(laid: Laid, link: Mapping[str, float]) -> Iterator[tuple[Lead, dict[
             theirs = [laid.source.sentences[column] for _, column in alignment.links]
             inputs = _by_sentences(laid, alignment, odds) | _by_search(laid.pool, alignment, lead)
             yield lead, inputs | {"counterparts": counterpart_share(ours, theirs, laid.pool.scout.models)}
+
+
+def _trimmed(alignment: Alignment, cosines: Floats) -> Alignment:
+    values = np.array([cosines[link] for link in alignment.links])
+    even = np.flatnonzero(values >= np.median(values) - UNEVEN)
+    links = alignment.links[even[0] : even[-1] + 1]
+    columns = [column for _, column in links]
+    return Alignment(links, range(links[0][0], links[-1][0] + 1), range(min(columns), max(columns) + 1))
 
 
 def _by_sentences(laid: Laid, alignment: Alignment, odds: Floats) -> dict[str, float]:
