@@ -26,7 +26,7 @@ from tenkyo.meaning.models import Models
 WRONG = {"contradicted": ("reversed", "number"), "unsupported": ("unsupported",)}
 # For each verdict: its inputs, and the log odds from which it is given. They keep false alarms in the budget.
 JAPANESE = {
-    "contradicted": ("opposed denied_together entailed mention", 0.9),
+    "contradicted": ("opposed denied_together entailed mention", 1.1),
     "unsupported": ("absent cosine", 0.6),
 }
 # For English, and across languages. It too is fitted on the Japanese suite, without the inputs from words:

@@ -53,7 +53,7 @@ def main():
     library, models = open_library(draft("").scope), Models()
     models.runner = Runner(lambda *_: None, IDLE_SECONDS)
     print(f"start: {seconds(lambda: (models.embed(['Hello.']), models.entail([('Yes.', 'No.')]))):.1f} s")
-    print(f"{library.source_count} papers: {seconds(open_vectors, library, models):.0f} s", flush=True)
+    print(f"{len(library.sources)} papers: {seconds(open_vectors, library, models):.0f} s", flush=True)
     print(f"the same, from the store: {seconds(open_vectors, library, Models()):.1f} s", flush=True)
 
     def check(text):
