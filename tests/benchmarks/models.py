@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import psutil
+from protocol import private_mb
 from tenkyo import engine, formats
 from tenkyo.library.indexing import open_library
 from tenkyo.meaning.models import Models
@@ -19,7 +20,8 @@ from tenkyo.meaning.runner import Runner
 from tenkyo.meaning.vectors import open_vectors
 from tenkyo.settings import Settings
 
-PAPERS, EDITS, IDLE_SECONDS = 500, 12, 10
+SUITES = ("cite-ja", "cite-en")
+EDITS, IDLE_SECONDS = 20, 10
 
 
 def seconds(work, *arguments):
@@ -39,13 +41,8 @@ def blocks(path):
 def main():
     suites, folder = Path(sys.argv[1]).resolve(), Path(tempfile.mkdtemp()).resolve()
     os.environ["TENKYO_CACHE_DIR"] = str(folder / "cache")
-    (references := folder / "references").mkdir()
-    english, japanese = (sorted((suites / name / "library").iterdir()) for name in ("cite-en", "cite-ja"))
-    papers = [*english, *japanese]
-    for paper in papers[:PAPERS]:
-        shutil.copy(paper, references)
-    bibliographies = tuple(suites / name / "references.bib" for name in ("cite-en", "cite-ja"))
-    settings = Settings(folder, (references,), bibliographies)
+    libraries = tuple(suites / name / "library" for name in SUITES)
+    settings = Settings(folder, libraries, tuple(suites / name / "references.bib" for name in SUITES))
 
     def draft(text):
         return engine.open_draft(folder / "draft.md", formats.parse(text, ".md"), settings)
@@ -59,15 +56,17 @@ def main():
     def check(text):
         engine.check(draft(text), library, models=models)
 
-    paragraphs = [text for paper in papers[PAPERS:] for text in blocks(paper) if len(text) > 200][:EDITS]
+    # These are the library's own, so each has a match to refine.
+    papers = sorted(libraries[0].iterdir())[:EDITS]
+    paragraphs = [next(text for text in blocks(paper) if len(text) > 200) for paper in papers]
     show("a new paragraph", [seconds(check, text) for text in paragraphs])
     show("an edited paragraph", [seconds(check, f"さらに、{text}") for text in paragraphs])
-    for name in ("cite-ja", "cite-en"):
+    for name in SUITES:
         lines = min((suites / name / "drafts").iterdir()).read_text(encoding="utf-8").split("\n\n")
         claims = [line for line in lines if line.count("[@") == 1][:EDITS]
         show(f"a new citation of {name}", [seconds(check, text) for text in claims])
     worker = max(psutil.Process().children(), key=lambda child: child.memory_info().rss)
-    print("worker:", worker.memory_info().rss // 10**6, "MB")
+    print(f"worker: {private_mb(worker):.0f} MB, or {worker.memory_info().rss / 1e6:.0f} with mapped files")
     print(f"it ends {seconds(worker.wait, 3 * IDLE_SECONDS):.0f} s later, when set to {IDLE_SECONDS} s")
     shutil.rmtree(folder, ignore_errors=True)
 

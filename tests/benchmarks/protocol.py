@@ -97,9 +97,9 @@ def cpu(client):
     return sum(psutil.Process(client.process.pid).cpu_times()[:2])
 
 
-def private_mb(client):
+def private_mb(process):
     """Without the files that are mapped, which the system can drop."""
-    memory = psutil.Process(client.process.pid).memory_info()
+    memory = psutil.Process(process.pid).memory_info()
     return getattr(memory, "private", memory.rss - getattr(memory, "shared", 0)) / 1e6
 
 
@@ -196,7 +196,7 @@ def stress(bench, _):
         time.sleep(5)
         spent = cpu(client)
         time.sleep(20)
-        show("idle", f"{(cpu(client) - spent) / 20:.2%} of a core, {private_mb(client):.0f} MB")
+        show("idle", f"{(cpu(client) - spent) / 20:.2%} of a core, {private_mb(client.process):.0f} MB")
         with timed(client, "200 edits in two seconds") as notes:
             began = time.perf_counter()
             for number in range(200):
@@ -209,7 +209,7 @@ def stress(bench, _):
         with timed(client, "20 more drafts of 10,000 characters") as notes:
             for other in [bench.open(client, text, wait=False) for text in others]:
                 client.settle(other)
-            notes.append(f"{private_mb(client):.0f} MB")
+            notes.append(f"{private_mb(client.process):.0f} MB")
         editing(bench, client, uri, 50)
 
 
@@ -218,14 +218,14 @@ def memory(bench, edits):
     with bench.server(prelude=NO_DELAY) as client:
         text = bench.text(DRAFT_CHARACTERS)
         uri = bench.open(client, text)
-        sizes, total = [private_mb(client)], edits * 50
+        sizes, total = [private_mb(client.process)], edits * 50
         for number in range(total):
             if number % (4 * len(TYPED)) == 0:
                 client.change(uri, text, wait=False)
             client.messages.clear()
             bench.type(client, uri, number)
             if (number + 1) % (total // 5) == 0:
-                sizes.append(private_mb(client))
+                sizes.append(private_mb(client.process))
         show(f"private memory over {total:,} edits", " → ".join(f"{size:.0f}" for size in sizes) + " MB")
 
 

@@ -84,11 +84,14 @@ def _tokenizer(folder: Path, longest: int) -> Tokenizer:
 
 
 def _load(kind: Any, folder: Path) -> Any:
-    network = kind.from_pretrained(
-        folder, dtype="auto", use_safetensors=True, trust_remote_code=False, local_files_only=True
-    )
+    def mapped() -> Any:
+        return kind.from_pretrained(
+            folder, dtype="auto", use_safetensors=True, trust_remote_code=False, local_files_only=True
+        )
+
     # The table of tokens is most of the file. Left as it is stored, only its rows in use take memory.
-    table = network.get_input_embeddings()
+    # It has a mapping of its own, so that the other is let go once its layers are converted.
+    network, table = mapped(), mapped().get_input_embeddings()
     network.set_input_embeddings(None)
     network.float()
     network.set_input_embeddings(table)
