@@ -13,11 +13,14 @@ FEWEST_NOVEL_PAIRS, LEAST_NOVEL_SHARE = 2, 0.1
 # Prose, even with brackets and citations, seldom has a greater share of symbols than this.
 MOST_SYMBOLS = 0.4
 
-# Thanks and declarations are worded by custom or by a funder's rule, around names that look novel.
-_COURTESY = re.compile(
+# Thanks, declarations and road maps are worded by custom or by a funder's rule, around names that look novel.
+_CUSTOMARY = re.compile(
     r"科研費|科学研究費|助成(?:金)?(?:を受け|によ)|利益相反|(?:感謝|御礼|お礼|謝意)[^、,]{0,6}(?:申し上げ|いたし|致し|表)"
-    r"|\b(?:(?:we|I|authors?) (?:would like to |wish to |also )*thank|(?:work|research|study) was [\w ]{0,12}"
-    r"(?:supported|funded)|conflicts? of interest|competing interests?|all rights reserved)\b",
+    r"|\b(?:(?:we|I|authors?) (?:(?:would|like|wish|want|to|also|am|are|very|\w+ly) ){0,6}"
+    r"(?:thanks?|(?:grateful|indebted) (?:to|for)|(?<=fully )acknowledges?|express \w+ (?:\w+ )?gratitude)"
+    r"|(?:work|research|study) was [\w ]{0,12}(?:supported|funded)"
+    r"|conflicts? of interest|competing interests?|all rights reserved"
+    r"|(?:section|chapter) \S+ (?:describes|presents|introduces|defines|discusses|reviews|concludes))\b",
     re.IGNORECASE,
 )
 
@@ -34,4 +37,4 @@ def is_distinctive(draft: Profile, rows: Iterable[int]) -> bool:
 
 def _is_conventional(sentence: Sentence) -> bool:
     symbols = [word.kind for word in sentence.words].count(Kind.SYMBOL)
-    return symbols > MOST_SYMBOLS * len(sentence.words) or bool(_COURTESY.search(sentence.text))
+    return symbols > MOST_SYMBOLS * len(sentence.words) or bool(_CUSTOMARY.search(sentence.text))
