@@ -22,6 +22,7 @@ export interface Scene {
 const EXAMPLES = path.join(ROOT, "examples");
 /** Setting up downloads the dependencies and builds the dictionary's package. */
 const INSTALL_MS = 10 * 60 * 1000;
+const WITH_MODELS = path.join(ROOT, ".tools/meaning/bin/tenkyo");
 const RELOADS = 3;
 
 /** Opens a draft that has the example's library and bibliography. */
@@ -322,6 +323,36 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
       session.configure();
     }
     await bench.marksAre(texts.rewrite);
+  },
+
+  /** With the real embedding model, which the server downloads. */
+  async translation(scene) {
+    const { bench, session, says, texts, shoot } = scene;
+    if (!fs.existsSync(WITH_MODELS)) {
+      console.log("        not run: it needs what .ci/meaning installs");
+      return;
+    }
+    try {
+      session.configure({}, { "tenkyo.server.path": WITH_MODELS });
+      await bench.openFolder(session.workspace);
+      await openDraft(scene, texts.translated);
+      await bench.statusIs("check");
+      await bench.command(says("Check Meaning Too"));
+      await bench.dialogue.getByRole("button", { name: says("Download") }).click();
+      await bench.status.filter({ hasText: says("Checking meaning") }).waitFor();
+      await shoot("refining");
+      await bench.status.locator(".codicon-warning").waitFor({ timeout: INSTALL_MS });
+      await bench.marksAre(texts.translated);
+      await bench.hover(texts.inTranslated, "⟨1⟩");
+      await shoot("hover");
+      await bench.click(texts.inTranslated);
+      await bench.command(says("Show Side by Side"));
+      await bench.sideBySide.getByText("⟨3⟩").first().waitFor();
+      await shoot("side-by-side");
+    } finally {
+      session.configure();
+      await bench.openFolder(session.workspace);
+    }
   },
 
   async restricted(scene) {
