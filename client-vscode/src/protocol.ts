@@ -39,7 +39,7 @@ export interface Side {
   name: string;
   location: Location;
   before: string;
-  passage: { text: string; mark?: "shared" | "swap" | null; note?: string | null }[];
+  passage: { text: string; mark?: "shared" | "swap" | "paired" | null; note?: string | null }[];
   after: string;
 }
 

@@ -5,6 +5,7 @@ from tenkyo.library.indexing import open_library
 from tenkyo.library.sources import Scope
 from tenkyo.report.marking import draft_runs, source_runs
 from tenkyo.settings import find_settings
+from tenkyo.wording.messages import match_facts
 
 
 @pytest.fixture
@@ -27,7 +28,8 @@ def test_a_translation_is_found_with_its_sentences_paired(check, models, project
         zip(TRANSLATED, ["The bene", "Puddles ", "Owners s"], strict=True)
     )
     for runs in (draft_runs(formats.parse(DRAFT, ".md"), match), source_runs(match)):
-        assert [text for text, mark in runs if mark] == ["⟨1⟩", "⟨2⟩", "⟨3⟩"]
+        assert [run for run in runs if run[1]] == [(f"⟨{n}⟩", "paired") for n in (1, 2, 3)]
+    assert "same number" in match_facts(match)[0]
 
 
 def test_a_cited_translation_is_good_writing(check, models):

@@ -26,10 +26,9 @@ from tenkyo.report.summaries import (
 from tenkyo.wording import tr, tr_count
 from tenkyo.wording.labels import distance_label, listed
 from tenkyo.wording.messages import (
-    changes_message,
     finding_advice,
     finding_message,
-    swaps_message,
+    match_facts,
 )
 
 # About five lines of English. The HTML report has the whole passage.
@@ -37,8 +36,8 @@ LONGEST_EXCERPT = 400
 
 _SEVERITY_STYLES = {"warning": "bold yellow", "information": "bold blue"}
 # Underlining and brackets carry the marks where colour doesn't.
-_MARK_STYLES = {"shared": "underline red", "swapped": "italic underline cyan"}
-_MARK_BRACKETS = {"shared": "[{}]", "swapped": "{{{}}}"}
+_MARK_STYLES = {"shared": "underline red", "swapped": "italic underline cyan", "paired": "bold"}
+_MARK_BRACKETS = {"shared": "[{}]", "swapped": "{{{}}}", "paired": "{}"}
 
 
 class Printer:
@@ -142,9 +141,7 @@ class Printer:
         self.excerpt(source_runs(match))
         for other in match.others:
             self.say("  ", (tr("Also in"), "dim"), *self.place(other, titles))
-        for fact in filter(
-            None, (distance_label(match.distance), changes_message(match), swaps_message(match))
-        ):
+        for fact in match_facts(match):
             self.say("  ", (fact, "dim"))
 
     def _pair(self, cohort: Cohort, pair: Pair) -> None:

@@ -16,7 +16,7 @@ from tenkyo.report.marking import Mark, Runs
 _SYNTAX = re.compile(r"[\\`*_\[\]<>&~|$#@]|:(?=//)|(?<=www)\.|^[-+=]", re.I)
 # With no spaces around it, as in Japanese, `**` must enclose text that starts and ends with a letter.
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?")
-_TAGS = {"shared": "mark", "swapped": "ins"}
+_TAGS = {"shared": "mark", "swapped": "ins", "paired": "mark"}
 
 
 @dataclass(frozen=True, slots=True)

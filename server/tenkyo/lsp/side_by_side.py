@@ -18,13 +18,12 @@ from tenkyo.report.marking import Runs, claim_runs, draft_runs, excerpt_runs, ma
 from tenkyo.report.results import evidence
 from tenkyo.spans import Span
 from tenkyo.wording import tr
-from tenkyo.wording.labels import closeness_label, code_label, distance_label
+from tenkyo.wording.labels import closeness_label, code_label
 from tenkyo.wording.messages import (
-    changes_message,
     citation_message,
     finding_advice,
+    match_facts,
     source_name,
-    swaps_message,
 )
 
 Json = dict[str, Any]
@@ -64,9 +63,7 @@ def _match(checked: Checked, read: Reader, match: Match, finding: Finding | None
     return {
         "code": finding.code if finding else "",
         "title": code_label(finding.code) if finding else quiet,
-        "facts": list(
-            filter(None, [distance_label(match.distance), changes_message(match), swaps_message(match)])
-        ),
+        "facts": match_facts(match),
         "advice": finding_advice(finding) if finding else "",
         "draft": _draft_side(
             checked, match.span, _marked(draft_runs(checked.draft.document, match), to_source)
@@ -91,9 +88,9 @@ def _citation(checked: Checked, read: Reader, finding: Finding) -> Json:
 
 
 def _marked(runs: Runs, counterparts: dict[str, str]) -> list[Json]:
-    marks: dict[str | None, Json] = {None: {}, "shared": {"mark": "shared"}, "swapped": {"mark": "swap"}}
     return [
-        {"text": text, **marks[mark]}
+        {"text": text}
+        | ({"mark": "swap" if mark == "swapped" else mark} if mark else {})
         | ({"note": counterparts[text]} if mark == "swapped" and text in counterparts else {})
         for text, mark in runs
     ]

@@ -14,7 +14,7 @@ from tenkyo.language.folding import readable
 from tenkyo.spans import Span
 
 Tag = TypeVar("Tag")
-Mark = Literal["shared", "swapped"]
+Mark = Literal["shared", "swapped", "paired"]
 Runs = list[tuple[str, Mark | None]]
 
 _SPACES = re.compile(" {2,}")
@@ -92,7 +92,7 @@ def _numbered(masked: str, match: Match, side: Literal[0, 1]) -> Runs:
     numbers = [(pair[side], sentences.index(pair[1]) + 1) for pair in match.pairs]
     numbered: Runs = []
     for text, number in runs(masked, (match.span, match.source.span)[side].start, numbers):
-        numbered += [(f"⟨{number}⟩", "shared"), (text, None)] if number else [(text, None)]
+        numbered += [(f"⟨{number}⟩", "paired"), (text, None)] if number else [(text, None)]
     return numbered
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tenkyo.findings import Citation, Conflict, Excerpt, Finding, Match
 from tenkyo.problems import Problem
 from tenkyo.wording import catalogue, language, tr
-from tenkyo.wording.labels import change_label, key_label, listed
+from tenkyo.wording.labels import change_label, distance_label, key_label, listed
 
 Namer = Callable[[Path], str]
 """What to call a file."""
@@ -113,6 +113,17 @@ def citation_message(citation: Citation, name: Namer = file_name) -> str:
         case "contradicted" | "misquoted":
             return tr("This differs from what {key} says.", key=key)
     return tr("{key} is not in the bibliography.", key=key)
+
+
+def match_facts(match: Match) -> list[str]:
+    """What is said under the two passages."""
+    if match.pairs:
+        distance = f"{match.distance:.2f}"
+        return [
+            tr("Sentences with the same number go together"),
+            tr("Distance {distance} (0 is word for word, 2 is none in common)", distance=distance),
+        ]
+    return list(filter(None, [distance_label(match.distance), changes_message(match), swaps_message(match)]))
 
 
 def changes_message(match: Match) -> str:
