@@ -24,6 +24,8 @@ const EXAMPLES = path.join(ROOT, "examples");
 const INSTALL_MS = 10 * 60 * 1000;
 const WITH_MODELS = path.join(ROOT, ".tools/meaning/bin/tenkyo");
 const RELOADS = 3;
+/** A reloaded workbench keeps the cores busy for a while, and gives no sign when it is done. */
+const SETTLING_MS = 4000;
 
 /** Opens a draft that has the example's library and bibliography. */
 async function openDraft({ bench, folder }: Scene, text: string, name = "draft.md"): Promise<string> {
@@ -384,28 +386,31 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
 
   /** Prints the times from activation to the first marks, with a warm index. Machines differ, so it sets no limit. */
   async reload(scene) {
-    const { bench, session, folder, texts } = scene;
+    const { bench, session, says } = scene;
+    /** When the first check after `start` was done, and how long its server had been running. */
+    const firstCheck = (start: number) =>
+      eventually(() => {
+        const line = /^(\S+ \S+) .*first check was done (\d+)/;
+        const [, time = "", took] = session.lastLogged("Tenkyo.log", line);
+        assert.ok(Date.parse(time) > start);
+        return [Date.parse(time), Number(took)] as const;
+      });
     await openExample(scene);
-    for (let run = 0; run < 2 * RELOADS; run++) {
-      const atRest = run >= RELOADS;
-      if (atRest) await bench.tidy();
-      const marked = await bench.reloadUntilMarked(atRest ? path.join(folder, texts.example) : undefined);
+    for (let run = 0; run < RELOADS; run++) {
+      const marked = await bench.reloadUntilMarked();
       const [, activated = ""] = session.lastLogged(
         "remoteexthost.log",
         /^(\S+ \S+) .*_doActivateExtension tenkyo/,
       );
       const start = Date.parse(activated);
-      const [checked, server] = await eventually(() => {
-        const [, time = "", took] = session.lastLogged(
-          "Tenkyo.log",
-          /^(\S+ \S+) .*first check was done (\d+)/,
-        );
-        assert.ok(Date.parse(time) > start);
-        return [Date.parse(time), Number(took)] as const;
-      });
+      const [checked, server] = await firstCheck(start);
+      await bench.page.waitForTimeout(SETTLING_MS);
+      const restarted = Date.now();
+      await bench.command(says("Restart"));
+      const [, atRest] = await firstCheck(restarted);
       console.log(
-        `        first marks ${marked - start} ms after activation in ${atRest ? "a settled" : "an opening"} window:`,
-        `${checked - server - start} to start the server, ${server} in it, ${marked - checked} to draw`,
+        `        first marks ${marked - start} ms after activation: ${checked - server - start} to start the server,`,
+        `${server} in it (${atRest} once the window is at rest), ${marked - checked} to draw`,
       );
     }
   },

@@ -8,8 +8,6 @@ import { PATIENCE_MS } from "./session";
 const POLL_MS = 100;
 /** How long a gesture gets to show its effect before it is made again. */
 const GESTURE_MS = 10_000;
-/** A reloaded window has stopped working by then. */
-const SETTLING_MS = 6000;
 const EDITOR = ".editor-group-container.active .monaco-editor";
 
 /** Repeats until nothing is thrown. */
@@ -174,13 +172,9 @@ export class Workbench {
       .waitFor();
   }
 
-  /** Reloads the window, opens any `draft` once it has settled, and gives the time at which a wavy line came. */
-  async reloadUntilMarked(draft?: string): Promise<number> {
+  /** Reloads the window, and gives the time at which a wavy line came. */
+  async reloadUntilMarked(): Promise<number> {
     await Promise.all([this.page.waitForEvent("load"), this.command("Developer: Reload Window")]);
-    if (draft) {
-      await this.page.waitForTimeout(SETTLING_MS);
-      await this.open(draft);
-    }
     const time = await this.page.waitForFunction(
       () => (document.querySelector(".squiggly-warning") ? Date.now() : 0),
       null,
