@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
@@ -34,7 +35,10 @@ def index_folder(scope: Scope) -> Path:
     """Two versions of Tenkyo on one machine each keep their own index."""
     # Drafts whose bibliographies point to nothing outside the roots share an index.
     paths = {*scope.roots, *(scope.bibliographies if scope.linked else ())}
-    names = b"\0".join([analysis_version(), *sorted(map(os.fsencode, paths))])
+    # The names of sources are kept as they were decoded, which the locale decides.
+    names = b"\0".join(
+        [analysis_version(), sys.getfilesystemencoding().encode(), *sorted(map(os.fsencode, paths))]
+    )
     return cache_folder() / f"index-{blake2b(names, digest_size=8).hexdigest()}"
 
 
