@@ -105,6 +105,12 @@ def test_a_shared_phrase_is_one_mark():
     assert [mark.of(SURVEY) for mark in explanation.source_marks] == ["研究班は", "樹脂の濃度を測定した"]
 
 
+def test_the_words_that_open_a_sentence_are_marked_if_both_have_them():
+    source = f"{TEAM} So they went home."
+    for draft, second in ((source, "So they went home."), (f"{TEAM} Then we went home.", "went home.")):
+        assert [mark.of(draft) for mark in explained(source, draft).draft_marks] == [TEAM, second]
+
+
 def test_part_of_a_sentence():
     prose = analyse(TEAM)
     explanation = explain([Placed(prose, prose.sentences[0], 0, 8, 11)], placed(TEAM), None)
