@@ -3,12 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { CLIENT } from "../../scripts/places";
+import { SERVER_STEPS } from "./serverSteps";
 import { Session } from "./session";
-import { STEPS } from "./steps";
+import { WRITING_STEPS } from "./steps";
 import { TEXTS } from "./texts";
 import { wording } from "./wording";
 import { Workbench } from "./workbench";
 
+const STEPS = { ...WRITING_STEPS, ...SERVER_STEPS };
 const SCREENSHOTS = path.join(CLIENT, "screenshots");
 
 const { values: options, positionals } = parseArgs({
