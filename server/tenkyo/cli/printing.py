@@ -25,11 +25,7 @@ from tenkyo.report.summaries import (
 )
 from tenkyo.wording import tr, tr_count
 from tenkyo.wording.labels import distance_label, listed
-from tenkyo.wording.messages import (
-    finding_advice,
-    finding_message,
-    match_facts,
-)
+from tenkyo.wording.messages import finding_advice, finding_message, match_facts
 
 # About five lines of English. The HTML report has the whole passage.
 LONGEST_EXCERPT = 400

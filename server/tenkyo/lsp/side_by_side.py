@@ -19,12 +19,7 @@ from tenkyo.report.results import evidence
 from tenkyo.spans import Span
 from tenkyo.wording import tr
 from tenkyo.wording.labels import closeness_label, code_label
-from tenkyo.wording.messages import (
-    citation_message,
-    finding_advice,
-    match_facts,
-    source_name,
-)
+from tenkyo.wording.messages import citation_message, finding_advice, match_facts, source_name
 
 Json = dict[str, Any]
 Reader = Callable[[Path], list[Passage]]

@@ -94,7 +94,7 @@ def _phrases(pairing: Pairing) -> list[tuple[int, int, int]]:
             # A particle goes with the word before it, but the words that open a sentence have none.
             opening = d - draft.starts[draft.sentence_of[d]]
             alike = opening == s - source.starts[source.sentence_of[s]] and all(
-                shared(d - n, s - n, d, s) and not draft.words[d - n].term for n in range(1, opening + 1)
+                shared(d - n, s - n, d, s) for n in range(1, opening + 1)
             )
             back = opening if alike else 0
             phrases.append((d - back, s - back, size + back))

@@ -123,13 +123,9 @@ def match_facts(match: Match) -> list[str]:
             tr("Sentences with the same number go together"),
             tr("Distance {distance} (0 is word for word, 2 is none in common)", distance=distance),
         ]
-    return list(filter(None, [distance_label(match.distance), changes_message(match), swaps_message(match)]))
-
-
-def changes_message(match: Match) -> str:
-    """The kinds of change, or nothing when there are none."""
     changes = [change_label(change) for change in match.changes]
-    return tr("Differences: {changes}", changes=listed(changes)) if changes else ""
+    differences = tr("Differences: {changes}", changes=listed(changes)) if changes else ""
+    return list(filter(None, [distance_label(match.distance), differences, swaps_message(match)]))
 
 
 def swaps_message(match: Match) -> str:
