@@ -17,7 +17,7 @@ const UNUSED_MS = 7 * 24 * 60 * 60 * 1000;
 /** Every dependency has wheels for these. Windows on Arm needs the x64 build. */
 const PLATFORM = process.platform === "win32" ? "-windows-x86_64-none" : "";
 const OWN_PYTHON = `cpython-3.13${PLATFORM}`;
-const ANY_PYTHON = `cpython->=3.11,<3.15${PLATFORM}`;
+const ANY_PYTHON = `cpython->=3.11.5,<3.15${PLATFORM}`;
 /** On Linux, PyPI's PyTorch is a CUDA build of several gigabytes, so the extra leaves it out. */
 const CPU_TORCH = process.platform === "linux" ? ["torch>=2.13,<3", "--torch-backend", "cpu"] : [];
 
