@@ -66,6 +66,8 @@ export const WRITING_STEPS: Steps = {
     await bench.marksAre(texts.rewrite);
     await bench.statusIs("warning");
     await shoot("marked");
+    // The last key's marks give no sign when they land, and a new line would displace them on their way.
+    await bench.page.waitForTimeout(1500);
     // While text is typed before it, the mark neither blinks nor slips.
     await bench.page.keyboard.press("Control+Home");
     await bench.page.keyboard.press("Enter");
